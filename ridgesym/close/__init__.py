@@ -12,8 +12,8 @@ where both sides are defined. If the givens leave that open, `close` raises `Uns
 from ridgesym.close.closing import Closed, close
 from ridgesym.close.domains import domain, index_conditions
 from ridgesym.close.equations import counts_in, is_tie, linked
+from ridgesym.close.harmless import moving_with
 from ridgesym.close.hierarchies import residuals, without_priors
-from ridgesym.close.motion import moving_with
 from ridgesym.close.namesakes import namesakes
 from ridgesym.close.operators import has_operators, varied_by
 from ridgesym.close.presumptions import presumed_symbols, without_presumptions

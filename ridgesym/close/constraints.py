@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterator, Sequence
 
 from ridgesym.close.equations import as_definition, counts_in
 from ridgesym.close.motion import Motion, Ties, operators_over
-from ridgesym.close.randomness import averaged_symbols, is_about_outcomes, parameters_of
 from ridgesym.close.refusal import Unsettled
 from ridgesym.terms import (
     Add,
@@ -53,7 +52,7 @@ from ridgesym.terms import (
 def givens_that_confine(ties: Ties, motion: Motion, optimum: Optimisation, statement: Statement) -> list[Statement]:
     """`statement` is the one in which the optimum stands."""
     variable, body, used = optimum.variable, optimum.body, free_symbols(statement)
-    found = [*_implied_by_motion(ties, motion, optimum), *_implied_by_laws(ties, motion, variable)]
+    found = [*_implied_by_motion(ties, motion, optimum), *_implied_by_laws(ties, motion)]
     for symbol in motion.values:
         if symbol in used and symbol not in free_symbols(body) and symbol.is_scalar and not variable.is_scalar:
             raise Unsettled(f"it is not clear whether ${symbol}$ moves with ${variable}$ or confines it")
@@ -124,36 +123,23 @@ def _stays_symmetric(matrix: Term, motion: Motion) -> bool:
     return matrix.is_scalar or isinstance(matrix, Identity)
 
 
-def _implied_by_laws(ties: Ties, motion: Motion, variable: Symbol) -> Iterator[Statement]:
-    """A law is defined, and its variance is not negative. How a ≥ 0 or E[a²] ≤ 1 confines E[a] is not followed."""
+def _implied_by_laws(ties: Ties, motion: Motion) -> Iterator[Statement]:
+    """A law is defined, and its variance is not negative."""
     for given in filter(law_stated, ties.givens):
         _require_no_gaps(given, ties, motion)
-    restricted = {symbol for given in ties.givens for symbol in _restricted_by(given, ties)}
-    for symbol, tied in ties.second_laws:
-        if not motion.moving.isdisjoint(tied):
-            raise Unsettled(f"what the givens say of ${symbol}$ may confine ${variable}$")
-    for symbol, law in ties.laws.items():
-        if symbol in restricted and not motion.moving.isdisjoint(parameters_of(law)):
-            raise Unsettled(f"what the givens say of ${symbol}$ may confine ${variable}$")
+    for law in ties.laws.values():
         for moment in filter(None, (law.mean, law.covariance)):
             yield from filter(motion.reaches, conditions(moment))
-        if law.covariance and not _keeps_its_sign(unfold(law.covariance), ties, motion):
+        if law.covariance and not keeps_its_sign(unfold(law.covariance), ties, motion):
             yield law.covariance >= 0
 
 
-def _restricted_by(given: Statement, ties: Ties) -> Sequence[Symbol]:
-    """The symbols whose outcomes or moments it confines. A law does not, nor a name for a moment."""
-    if is_about_outcomes(given, ties.randomness):
-        return free_symbols(given)
-    return () if law_stated(given) or as_definition(given) else averaged_symbols(given)
-
-
-def _keeps_its_sign(term: Term, ties: Ties, motion: Motion) -> bool:
+def keeps_its_sign(term: Term, ties: Ties, motion: Motion, positive: Collection[Term] = ()) -> bool:
     """Whether it rests, or is not negative wherever it moves. That x²v is not at x = 0 says nothing of v."""
     stated = (given for given in map(unfold, ties.givens) if isinstance(given, Relation) and not motion.reaches(given))
     bounds = ((it.lhs, it.rhs) if it.op[0] == ">" else (it.rhs, it.lhs) for it in stated if it.op[0] in "<>")
     signed = {high for high, low in bounds if is_nought(low) or (high.is_scalar and _is_not_negative(low, ()))}
-    return not motion.reaches(term) or _is_not_negative(term, signed)
+    return not motion.reaches(term) or _is_not_negative(term, signed.union(positive))
 
 
 def _is_not_negative(term: Term, signed: Collection[Term]) -> bool:

@@ -10,10 +10,9 @@ from ridgesym.close.constraints import as_relations, givens_that_confine
 from ridgesym.close.data import Observation, is_signal_plus_noise, undecided_data
 from ridgesym.close.equations import counts_in, is_tie, linked
 from ridgesym.close.gaussians import transported
-from ridgesym.close.limits import require_room
+from ridgesym.close.harmless import require_harmless_givens
 from ridgesym.close.motion import Motion, Ties
 from ridgesym.close.namesakes import namesakes
-from ridgesym.close.points import rival_reading
 from ridgesym.close.randomness import averaged_symbols, operands
 from ridgesym.close.refusal import Unsettled
 from ridgesym.terms import (
@@ -223,7 +222,6 @@ class Rewriter:
             case Optimisation(sense):
                 moved: Term = type(operator)(sense, moving.body, variable, self._constraint(operator, moving, inside))
             case Limit(_, _, target, side):
-                require_room(self._ties, moving.motion, moving.body)
                 moved = Limit(moving.body, variable, self._closed(target, bound), side)
             case At(_, _, value):
                 moved = At(moving.body, variable, self._closed(value, bound))
@@ -261,8 +259,7 @@ class Rewriter:
             moved, settled = transport.body, [transport.law]
             self.provisos += transport.provisos
         self._ties.require_known(motion, moved, apart_from=settled)
-        if not isinstance(operator, Limit | Optimisation) and (rival := rival_reading(self._ties, motion, moved)):
-            self.rivals.append(rival)
+        self.rivals += require_harmless_givens(self._ties, motion, operator, moved)
         return _Moving(moved, motion, observation)
 
     def _with_values(self, node: Any, motion: Motion, bound: Bound) -> Any:

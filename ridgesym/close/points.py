@@ -48,7 +48,6 @@ from ridgesym.terms import (
     law_stated,
     made_up,
     rational,
-    size_letters,
     substitute,
     unfold,
     unquantified,
@@ -58,26 +57,31 @@ _IN_A_FACTOR = (Symbol, Dimension, Product, Transpose, Entry, Column, Norm, Part
 _IN_AN_ARRAY = (Symbol, Dimension, Product, Transpose, Add, Neg, Quotient, Power, PseudoInverse, Identity, Part)
 
 
+def open_equations(ties: Ties, motion: Motion) -> list[Statement]:
+    """Those that hold what moves, say of no symbol how it moves, and speak of more than the variable alone."""
+    return [tie for tie in ties.confining(motion) if is_tie(tie) and not motion.is_all_that_stands_in(tie)]
+
+
 def rival_reading(ties: Ties, motion: Motion, body: Term) -> Claim | None:
     """That the body, or a part of the equation, has one value wherever that puts the variable in one place.
 
-    None if no equation bears on the body. Raises Unsettled if one does, and is not plainly the name of a point.
+    None if no equation bears on the body. Raises Unsettled if one is not plainly the name of a point.
     """
+    if not (equations := open_equations(ties, motion)):
+        return None
     body = substitute(unfold(body), {it: as_term(1) for it in free_variables(body) if isinstance(it, Index)})
     givens = [unfold(given) for given in ties.with_implied_equations if given not in motion.spent]
-    equations = [unfold(tie) for tie in ties.confining(motion) if is_tie(tie)]
     links = [_at_rest(given, motion) for given in givens if speaks_of_chance(given) or not pins_nothing(given)]
-    links += [_at_rest(unfold(given), motion) for given, _ in ties.randomness.models]
-    reach = {tie: linked(_at_rest(tie, motion), links) for tie in equations}
-    locating = [tie for tie in equations if _bears_on(body, tie, reach[tie], motion)]
-    if not locating:
-        return None
-    tie, held = locating[0], reach[locating[0]]
+    links += [_at_rest(given, motion) for given in ties.models]
+    tie = unfold(equations[0])
+    held = linked(_at_rest(tie, motion), links)
     further = [given for given in givens if given is not tie and not held.isdisjoint(free_symbols(given))]
     parts = _free_parts(tie, motion)
     is_hidden = held.intersection(averaged_symbols(body)) or namesakes(held, free_symbols(body)) - held
-    if locating[1:] or not parts or is_hidden or not all(_leaves_room(given, tie, ties) for given in further):
+    if equations[1:] or not parts or is_hidden or not all(_leaves_room(given, tie, ties) for given in further):
         raise Unsettled("an equation among the givens may move its symbols together, or only name a point")
+    if held.isdisjoint(free_symbols(body)):
+        return None
     twins: dict[Term, Term] = {
         it: Symbol(made_up(f"{it.name} elsewhere"), it.shape) for it in held if isinstance(it, Symbol)
     }
@@ -88,17 +92,6 @@ def rival_reading(ties: Ties, motion: Motion, body: Term) -> Claim | None:
 
 def _at_rest(given: Statement, motion: Motion) -> set[Symbol | Dimension]:
     return {*(set(free_symbols(given)) - motion.moving), *counts_in(given)}
-
-
-def _bears_on(body: Term, tie: Statement, held: Collection[Symbol | Dimension], motion: Motion) -> bool:
-    """A size counts only if no symbol could follow in its place, as in t = n. The variable's own size never does."""
-    symbols = free_symbols(body)
-    if motion.moving.issuperset(free_symbols(tie)):
-        sizes = set(size_letters(body)).difference(*map(size_letters, motion.variables))
-        if any(isinstance(it, Dimension) and it.name in sizes for it in held):
-            return True
-    own = [it for it in held if isinstance(it, Symbol) or it.name not in size_letters(motion.variables[0])]
-    return any(symbol in held for symbol in symbols) or bool(namesakes(own, symbols) - motion.moving)
 
 
 def _free_parts(tie: Statement, motion: Motion) -> Sequence[Term]:
@@ -114,7 +107,8 @@ def _free_parts(tie: Statement, motion: Motion) -> Sequence[Term]:
     if not tie.lhs.is_scalar:
         is_plain = all(_is_made_of(side, _IN_AN_ARRAY) for side in (tie.lhs, tie.rhs))
         # x = A⁻¹b solves for x, but x = Av may be a change of variables.
-        is_change = any(symbol.shape == tie.lhs.shape for symbol in still) and not any(map(_is_inverse, tie.walk()))
+        is_solved = tie.lhs in motion.variables and any(map(_is_inverse, tie.walk()))
+        is_change = any(symbol.shape == tie.lhs.shape for symbol in still) and not is_solved
         return still if is_plain and not is_change and len(free_symbols(tie)) > 2 else ()
     factors = [it for side in (tie.lhs, tie.rhs) for it in _factors(side)]
     symbols = [symbol for factor in factors for symbol in free_symbols(factor)]
@@ -157,10 +151,10 @@ def _leaves_room(given: Statement, tie: Statement, ties: Ties) -> bool:
             return True
     # Data may say where an array stands, as y does in w = X⁺y.
     if isinstance(tie, Relation) and not tie.lhs.is_scalar:
-        is_model = inner in dict(ties.randomness.models)
+        is_model = inner in ties.models
         return is_model or (speaks_of_chance(inner) and not is_tie(inner))
     stated = law_stated(inner)
-    return not _held(tie, ties.randomness.symbols) and bool(stated or inner in dict(ties.randomness.models))
+    return not _held(tie, ties.randomness.symbols) and bool(stated or inner in ties.models)
 
 
 def _size(change: Term) -> Term:

@@ -46,12 +46,10 @@ OVER_A_SET = r"\left( \sum_{(x, y) \in S_{\mathrm{train}}} (f(x) - y)^2 \right)"
 PROVED = [
     ([], rf"{OVER_A_SET} + {OVER_A_SET} - {OVER_A_SET} = {OVER_A_SET}"),
     (ONES, VANISHES),
-    ([*ONES, r"m \ge t"], VANISHES),
     ([NOISE], r"\mathbb{E}[(e + 1) f(1)] = f(1)"),
     (TIED, r"\mathbb{E}[f(1)] = 1"),
     ([NOISE, "y = f(x) + e"], r"\mathbb{E}[y - f(c)] = f(x) - f(c)"),
     ([NOISE, r"\hat f(x) = f(x) + e"], r"\mathbb{E}[e f(c)] = 0"),
-    (["f(1) + t = 1"], r"\frac{d}{dt} (t g(1)) = g(1)"),
     (["P(A) + c = 1"], r"\frac{d}{dt} (t P(A^c)) = P(A^c)"),
     *cancelled(
         rf"\sum_{{{below}}} f(i, j)"

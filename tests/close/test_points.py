@@ -50,9 +50,7 @@ PROVED = [
     ([*DESIGN, r"X^\top X w = X^\top y"], r"\nabla_w \|y - X w\|^2 = 0"),
     ([VECTORS, SQUARE, r"Q \text{ symmetric}", "x = Q^{-1} v"], r"\nabla_x (x^\top Q x - 2 v^\top x) = 0"),
     ([VECTORS, r"\|x\|^2 = n"], r"\nabla_x (x^\top y) = y"),
-    ([VECTORS, "v_1 + x_1 = 1"], r"\nabla_x (x^\top y) = y"),
     (["a = t / b"], r"\frac{d}{dt} (t a) = 2 a"),
-    (["a b = t", r"b \text{ fixed}"], r"\frac{d}{dt} (t c) = c"),
 ]
 
 REFUTED = [

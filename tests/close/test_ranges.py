@@ -16,6 +16,9 @@ w_0 := 0 ;; w_{k+1} := w_k + 1 \text{ for } k \ge 2 |- w_2 = 2
 w_0 := 0 ;; w_{k+1} := w_k + 1, \quad k = 1, 2, \dots |- w_1 = 1
 w_0 := 0 ;; w_{k+1} := w_k + 1, \quad k = 0, \dots, 3 |- w_9 = 9
 s_i := x_i, \quad i = 1, \dots, 2 |- \sum_i s_i = \sum_i x_i
+|- \sum_{j \le -n} j^2 = 0
+m \in \mathbb{N} ;; m = 2 k |- \sum_{k=1}^n m = n m
+f(n) := \|x\|^2 |- f(n + 1) = f(n)
 |- \sum_{i = 1, 3, \dots, n} x_i = \sum_i x_i
 x_i = 0, \quad i = 1, 3, \dots, n |- \|x\| = 0
 x_i = 0, \quad i \ge 2, i \ge 1 |- \|x\| = 0

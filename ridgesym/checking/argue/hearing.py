@@ -20,6 +20,7 @@ from ridgesym.checking.resolve.guises import Source
 from ridgesym.close import Unsettled, averaged_symbols, close, has_operators, varied_by
 from ridgesym.read import formula
 from ridgesym.read.formula import FormulaError
+from ridgesym.read.formula.meaning.attempt import HiddenDependence
 from ridgesym.read.formula.names import base_letter, plain
 from ridgesym.terms import (
     Claim,
@@ -194,11 +195,12 @@ class Court:
         inner = [Court(self.context)._hear(link.between(*pair), (), None, briefly=True) for pair in parts]
         # A hypothesis may hold at one point only, while an operator around the parts ranges over all.
         proofs = [it.held for it in inner if it.held and all(map(_holds_everywhere, it.held.facts))]
+        failing = [it for it in inner if not it.held]
         if len(proofs) == len(parts) and not any(_is_at_one_place(proof.claim, link) for proof in proofs):
             if may_not_exist(link.left) or any(proof.relation.presumes_a_range for proof in proofs):
                 return
             hearing.held = replace(max(proofs, key=lambda proof: len(proof.facts)), is_partial=True)
-        elif len(failing := [it for it in inner if not it.held]) == 1:
+        elif len(failing) == 1 and not isinstance(hearing.error, HiddenDependence):
             hearing.partial = [replace(trial, is_partial=True) for trial in failing[0].failed[:2]]
 
     def _hear(self, link: Link, premises: Sequence[Fact], leniency: LinkLeniency | None, *, briefly: bool) -> Hearing:

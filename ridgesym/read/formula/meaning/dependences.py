@@ -23,7 +23,7 @@ from ridgesym.close import (
     varied_by,
 )
 from ridgesym.read.formula.meaning.attempt import Attempt, HiddenDependence
-from ridgesym.read.formula.meaning.parameters import require_free_parameters
+from ridgesym.read.formula.meaning.parameters import follows_a_count, require_free_parameters
 from ridgesym.read.formula.meaning.scope import Dependence, Scope
 from ridgesym.read.formula.queries import Head, letter_of
 from ridgesym.read.spans import Span
@@ -199,7 +199,8 @@ def require_own_index(index: Index, body: Term, scope: Scope, span: Span) -> Non
     holders: list[Node] = [name for name in body.walk() if isinstance(name, Named)]
     holders += [tie for tie in ties if not held.isdisjoint(free_symbols(tie))]
     counter = Symbol(index.name, SCALAR)
-    if any(outer in holder.walk() or namesakes([counter], free_symbols(holder)) for holder in holders):
+    is_held = any(outer in holder.walk() or namesakes([counter], free_symbols(holder)) for holder in holders)
+    if is_held or (not isinstance(outer, Symbol) and follows_a_count(body, outer, scope)):
         raise HiddenDependence(f"it is not clear whether what is made of ${outer}$ runs with this index", span)
 
 

@@ -40,14 +40,14 @@ def require_free_parameters(statement: Statement, scope: Scope, span: Span) -> N
         for parameter, argument in zip(name.definition.parameters, name.arguments, strict=True):
             number, entry = scope.get(parameter.name), scope.entries_as_parameters.get(parameter.name)
             if isinstance(number, Term) and size_of(unfold(number)) is not None:
-                is_tied = argument is not number and _follows_a_count(body, number, scope)
+                is_tied = argument is not number and (follows_a_count(body, number, scope) or _is_a_side(number, body))
             else:
                 is_tied = entry is not None and argument is not entry and _follows_an_entry(body, entry, scope)
             if is_tied:
                 raise HiddenDependence(f"it is not clear what else in ${name}$ changes with ${parameter}$", span)
 
 
-def _follows_a_count(body: Term, number: Term, scope: Scope) -> bool:
+def follows_a_count(body: Term, number: Term, scope: Scope) -> bool:
     """m does after m = 2k, and so does an array with m entries."""
     averaged = set(averaged_symbols(body))
     averaged = linked(averaged, (set(free_symbols(given)) for given in scope.givens if is_tie(given)))
@@ -62,6 +62,10 @@ def _follows_a_count(body: Term, number: Term, scope: Scope) -> bool:
         sizes = {it.name for it in reached - own if isinstance(it, Dimension)}
         wider = reached.union(namesakes(reached - own, symbols), (it for it in symbols if sizes & {*size_letters(it)}))
     return not (reached - own).isdisjoint({*_letters(body), *map(Dimension, size_letters(body))})
+
+
+def _is_a_side(number: Term, body: Term) -> bool:
+    return any(not set(size_letters(number)).isdisjoint(size_letters(symbol)) for symbol in free_symbols(body))
 
 
 def _letters(node: Node) -> set[Symbol | Dimension]:

@@ -149,6 +149,8 @@ def ranges_in(attempt: Attempt, items: Sequence[Expr]) -> list[Range]:
                 for target in waiting:
                     _bound(attempt, target, *((kind, right) if letter_of(left) == letter else (_mirrored(kind), left)))
             waiting = []
+    if any(it.lower is None and it.upper and _surely_at_most(it.upper, as_term(-1)) for it in ranges.values()):
+        raise Unreadable("a range that ends below 0 needs a start", items[0].span)
     return list(ranges.values())
 
 

@@ -1,0 +1,164 @@
+"""The one list of the givens that may hold something that moves. Beside any other, the step is not settled.
+
+| a given that holds the variable, what follows it, or a symbol whose law shifts | is harmless beside |
+|---|---|
+| says how a symbol moves, as `motion` lists, or declares it fixed, random or independent | any operator |
+| a law of the variable or of a symbol at rest, or a model such as y = Xθ + ε | any operator |
+| speaks of the variable and its sizes alone | any operator |
+| any other inequality | a derivative, a function, or an optimum, which it confines |
+| an equation that may name a point, as `points` lists | a derivative or a function |
+| any other equation, if no symbol of the objective could follow it | an optimum, which it confines |
+
+A symbol whose law shifts may stand only in laws, models and declarations, and beside a derivative in inequalities.
+No law may say more of a derived symbol than its equation does. Under a limit, no part of a given may cease to exist.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from ridgesym.close.constraints import keeps_its_sign
+from ridgesym.close.equations import is_tie, linked, pins_nothing, resolved
+from ridgesym.close.motion import Motion, Ties, speaks_of_a_point
+from ridgesym.close.points import open_equations, rival_reading
+from ridgesym.close.randomness import averaged_symbols, parameters_of, randomness_of
+from ridgesym.close.refusal import Unsettled
+from ridgesym.close.second_laws import with_second_laws
+from ridgesym.terms import (
+    Claim,
+    Consequence,
+    Definition,
+    Fixed,
+    Independent,
+    Limit,
+    Optimisation,
+    Relation,
+    Statement,
+    Symbol,
+    Term,
+    conditions,
+    free_symbols,
+    law_stated,
+    substitute,
+    unfold,
+    unquantified,
+)
+from ridgesym.terms.opaque import atoms_at_rest, atoms_in
+
+
+def require_harmless_givens(ties: Ties, motion: Motion, operator: Term, body: Term) -> list[Claim]:
+    """Raises Unsettled otherwise, and returns the rival readings. `body` has the known values put in."""
+    is_local = not isinstance(operator, Limit | Optimisation)
+    if is_local and _has_nothing_to_drag(ties, motion, body):
+        return []
+    for given in _Beside(ties, motion, operator, body).harmful():
+        raise Unsettled(f"it is not clear what the given ${given}$ makes move with ${motion.variables[0]}$")
+    return [rival] if is_local and (rival := rival_reading(ties, motion, body)) else []
+
+
+def _has_nothing_to_drag(ties: Ties, motion: Motion, body: Term) -> bool:
+    """The body holds the variable alone, and no given speaks of a function at another place."""
+    may_move_a_function = atoms_in(body) and any(atoms_at_rest(given, motion.moving) for given in ties.givens)
+    return motion.is_all_that_stands_in(body) and not may_move_a_function
+
+
+def moving_with(variable: Symbol, givens: Iterable[Statement]) -> set[Symbol]:
+    """Every symbol whose value or whose law may change with the variable, data and the variable itself among them."""
+    stated = [given for given in givens if not isinstance(given, Definition | Consequence)]
+    ties = Ties(stated, randomness_of(None, stated))
+    motion = ties.motion((variable,), (), (), with_data=False, confining=False)
+    beside = _Beside(ties, motion, variable, variable)
+    unclear = {it for given in (*beside.harmful(), *open_equations(ties, motion)) for it in free_symbols(given)}
+    links = (set(free_symbols(given)) for given in stated if not _is_inequality(given))
+    return motion.moving | beside.shifted | linked(unclear, links)
+
+
+class _Beside:
+    def __init__(self, ties: Ties, motion: Motion, operator: Term, body: Term) -> None:
+        self._ties, self._motion, self._operator, self._body = ties, motion, operator, unfold(body)
+        self.shifted = self._shifted()
+
+    def harmful(self) -> Iterator[Statement]:
+        ties, motion = self._ties, self._motion
+        second = set(with_second_laws(ties.laws, ties.randomness))
+        for given in ties.with_implied_equations:
+            is_second_law = (stated := law_stated(given)) is not None and stated[0] in second
+            is_reached = motion.reaches(given) or not self.shifted.isdisjoint(free_symbols(given))
+            if is_second_law or (is_reached and (not self._is_harmless(given) or self._may_cease(given))):
+                yield given
+
+    def _shifted(self) -> set[Symbol]:
+        """The random symbols that have a law, or a mean in a given, in which something moves or shifts."""
+        ties, motion = self._ties, self._motion
+        averaging = (given for given in ties.confining(motion) if given not in ties.models)
+        shifted = {symbol for given in averaging for symbol in averaged_symbols(given)} & {*ties.randomness.symbols}
+        stated = filter(None, map(law_stated, ties.givens))
+        sources = [(symbol, law[:2]) for symbol, law in stated]
+        shifted.update(it for it, moments in sources if any(map(motion.reaches, filter(None, moments))))
+        rests_on = [(symbol, set(parameters_of(law))) for symbol, law in ties.laws.items()]
+        rests_on += [(symbol, set(free_symbols(value))) for symbol, value in ties.randomness.derived]
+        while new := {symbol for symbol, held in rests_on if held & shifted} - shifted:
+            shifted |= new
+        return shifted
+
+    def _is_harmless(self, given: Statement) -> bool:
+        ties, motion = self._ties, self._motion
+        if isinstance(given, Fixed | Independent):
+            return True
+        if stated := law_stated(given):
+            follows = stated[0] in motion.moving and stated[0] not in motion.variables
+            return not follows or stated[0] in dict(ties.randomness.derived)
+        is_local = not isinstance(self._operator, Limit | Optimisation)
+        if not self.shifted.isdisjoint(free_symbols(given)):
+            is_model = unfold(given) in ties.models and self.shifted.isdisjoint(averaged_symbols(given))
+            if not (is_model or (is_local and _is_inequality(given))):
+                return False
+            if not motion.reaches(given):
+                return True
+        if given in motion.spent or motion.is_all_that_stands_in(given):
+            return True
+        if is_local:
+            return is_tie(given) or (_is_inequality(given) and not self._bounds_an_optimum(given))
+        return isinstance(self._operator, Optimisation) and self._confines(given)
+
+    def _bounds_an_optimum(self, given: Statement) -> bool:
+        """After a > t, the b in b = min over a moves with t."""
+        parts = (part for other in self._ties.givens for part in unfold(other).walk())
+        optimised = {part.variable for part in parts if isinstance(part, Optimisation)} - self._motion.moving
+        return not optimised.isdisjoint(free_symbols(given))
+
+    def _confines(self, given: Statement) -> bool:
+        """An equation may instead move a symbol of its shape, or one that stands alone on a side, as in y₁ = x₁²."""
+        inner = unquantified(given)
+        if self._bounds_an_optimum(given):
+            return False
+        if not is_tie(given) or speaks_of_a_point(given, self._motion.variables):
+            return True
+        if not isinstance(inner, Relation) or self._motion.moving.isdisjoint(free_symbols(self._body)):
+            return False
+        at_rest = set(free_symbols(self._body)) - self._motion.moving
+        shown = (symbol for symbol in free_symbols(given) if symbol in at_rest)
+        return not any(it.shape == inner.lhs.shape or (it,) in map(free_symbols, inner.children) for it in shown)
+
+    def _may_cease(self, given: Statement) -> bool:
+        """Whether a root, a gap or a variance in it may drag something along on the way to the limit."""
+        ties, motion, body = self._ties, self._motion, self._body
+        if not isinstance(self._operator, Limit):
+            return False
+        signs = (it for it in conditions(unfold(given)) if _is_bound(it) and it not in conditions(body))
+        gaps = (gap for gap in ties.gaps(given, motion) if gap not in body.walk())
+        if any(motion.reaches(part) and not motion.is_all_that_stands_in(part) for part in (*signs, *gaps)):
+            return True
+        if (stated := law_stated(given)) is None or stated[1].covariance is None:
+            return False
+        covariance = substitute(unfold(stated[1].covariance), resolved(motion.values))
+        return not keeps_its_sign(covariance, ties, motion, positive=motion.variables)
+
+
+def _is_inequality(given: Statement) -> bool:
+    return pins_nothing(given) or (isinstance(inner := unquantified(given), Relation) and inner.op != "=")
+
+
+def _is_bound(condition: Statement) -> bool:
+    inner = unquantified(condition)
+    return isinstance(inner, Relation) and inner.op != "!="
