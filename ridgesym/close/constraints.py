@@ -88,7 +88,7 @@ def _implied_by_motion(ties: Ties, motion: Motion, optimum: Optimisation) -> Ite
     """A given that says how something moves must still hold: b = √a needs a ≥ 0."""
     for given in filter(motion.reaches, motion.spent):
         match given:
-            case Decomposition("eigendecomposition", matrix) if not _stays_symmetric(unfold(matrix), motion):
+            case Decomposition("eigendecomposition", matrix) if not stays_symmetric(unfold(matrix), ties, motion):
                 yield eq(matrix, matrix.T)
             case Decomposition("compact SVD", matrix):
                 if any(given.rank in counts_in(other) for other in ties.givens if _is_about_sizes(other)):
@@ -109,18 +109,25 @@ def _is_about_sizes(given: Statement) -> bool:
     return isinstance(given, Relation) and not any(isinstance(part, Decomposition) for part in given.walk())
 
 
-def _stays_symmetric(matrix: Term, motion: Motion) -> bool:
+def stays_symmetric(matrix: Term, ties: Ties, motion: Motion) -> bool:
     """Whether each summand that moves is symmetric by its form, as λI and XᵀX/n are."""
     match matrix:
         case Add(parts):
-            return all(_stays_symmetric(part, motion) for part in parts if motion.reaches(part))
+            return all(stays_symmetric(part, ties, motion) for part in parts if motion.reaches(part))
         case Neg(inner) | Quotient(inner):
-            return _stays_symmetric(inner, motion)
+            return stays_symmetric(inner, ties, motion)
         case Product(parts):
             factors = [part for part in parts if not part.is_scalar and not isinstance(part, Identity)]
-            pairs = zip(factors, reversed(factors), strict=True)
-            return all(one is Transpose(other) or other is Transpose(one) for one, other in pairs)
+            factors = _inside_a_congruence(factors)
+            return not factors[1:] and all(not motion.reaches(it) and ties.is_symmetric(it) for it in factors)
     return matrix.is_scalar or isinstance(matrix, Identity)
+
+
+def _inside_a_congruence(factors: list[Term]) -> list[Term]:
+    """The M of BᵀMB."""
+    while factors[1:] and (factors[0] is Transpose(factors[-1]) or factors[-1] is Transpose(factors[0])):
+        factors = factors[1:-1]
+    return factors
 
 
 def _implied_by_laws(ties: Ties, motion: Motion) -> Iterator[Statement]:
@@ -156,9 +163,7 @@ def _is_not_negative(term: Term, signed: Collection[Term]) -> bool:
         case Add(parts):
             return all(_is_not_negative(part, signed) for part in parts)
         case Product(parts):
-            arrays = [part for part in parts if not part.is_scalar]
-            while arrays[1:] and (arrays[0] is Transpose(arrays[-1]) or arrays[-1] is Transpose(arrays[0])):
-                arrays = arrays[1:-1]
+            arrays = _inside_a_congruence([part for part in parts if not part.is_scalar])
             rest = (*arrays, *(part for part in parts if part.is_scalar))
             return not arrays[1:] and all(_is_not_negative(part, signed) for part in rest)
     return (value := rational(term)) is not None and value >= 0

@@ -7,19 +7,21 @@
 | speaks of the variable and its sizes alone | any operator |
 | any other inequality | a derivative, a function, or an optimum, which it confines |
 | an equation that may name a point, as `points` lists | a derivative or a function |
-| any other equation, if no symbol of the objective could follow it | an optimum, which it confines |
+| any other equation, if none of its other symbols is linked to the objective | an optimum, which it confines |
 
 A symbol whose law shifts may stand only in laws, models and declarations, and beside a derivative in inequalities.
-No law may say more of a derived symbol than its equation does. Under a limit, no part of a given may cease to exist.
+No law may say more of a derived symbol than its equation does. A matrix that a given needs to be symmetric must stay so
+by its form. Under a limit, no part of a given may cease to exist.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from ridgesym.close.constraints import keeps_its_sign
+from ridgesym.close.constraints import keeps_its_sign, stays_symmetric
 from ridgesym.close.equations import is_tie, linked, pins_nothing, resolved
 from ridgesym.close.motion import Motion, Ties, speaks_of_a_point
+from ridgesym.close.namesakes import namesakes
 from ridgesym.close.points import open_equations, rival_reading
 from ridgesym.close.randomness import averaged_symbols, parameters_of, randomness_of
 from ridgesym.close.refusal import Unsettled
@@ -27,11 +29,13 @@ from ridgesym.close.second_laws import with_second_laws
 from ridgesym.terms import (
     Claim,
     Consequence,
+    Decomposition,
     Definition,
     Fixed,
     Independent,
     Limit,
     Optimisation,
+    Product,
     Relation,
     Statement,
     Symbol,
@@ -39,6 +43,7 @@ from ridgesym.terms import (
     conditions,
     free_symbols,
     law_stated,
+    outside_moments,
     substitute,
     unfold,
     unquantified,
@@ -51,7 +56,10 @@ def require_harmless_givens(ties: Ties, motion: Motion, operator: Term, body: Te
     is_local = not isinstance(operator, Limit | Optimisation)
     if is_local and _has_nothing_to_drag(ties, motion, body):
         return []
-    for given in _Beside(ties, motion, operator, body).harmful():
+    beside = _Beside(ties, motion, operator, body)
+    for symbol in beside.following_a_law():
+        raise Unsettled(f"nothing says how ${symbol}$ depends on ${motion.variables[0]}$, on which a law does")
+    for given in beside.harmful():
         raise Unsettled(f"it is not clear what the given ${given}$ makes move with ${motion.variables[0]}$")
     return [rival] if is_local and (rival := rival_reading(ties, motion, body)) else []
 
@@ -84,8 +92,18 @@ class _Beside:
         for given in ties.with_implied_equations:
             is_second_law = (stated := law_stated(given)) is not None and stated[0] in second
             is_reached = motion.reaches(given) or not self.shifted.isdisjoint(free_symbols(given))
-            if is_second_law or (is_reached and (not self._is_harmless(given) or self._may_cease(given))):
+            is_harmless = not is_reached or (self._is_listed(given) and not self._may_cease(given))
+            if is_second_law or not is_harmless:
                 yield given
+
+    def following_a_law(self) -> list[Symbol]:
+        """The symbols of the body that a limit takes along with their law, or that are named after such a one."""
+        shown = set(free_symbols(self._body)) - self._motion.moving
+        parameters = (it for law in self._ties.laws.values() for it in parameters_of(law))
+        found = namesakes(self.shifted, shown).difference(self.shifted, parameters)
+        if isinstance(self._operator, Limit):
+            found |= self.shifted.intersection(shown, outside_moments(self._body))
+        return sorted(found, key=str)
 
     def _shifted(self) -> set[Symbol]:
         """The random symbols that have a law, or a mean in a given, in which something moves or shifts."""
@@ -93,21 +111,22 @@ class _Beside:
         averaging = (given for given in ties.confining(motion) if given not in ties.models)
         shifted = {symbol for given in averaging for symbol in averaged_symbols(given)} & {*ties.randomness.symbols}
         stated = filter(None, map(law_stated, ties.givens))
-        sources = [(symbol, law[:2]) for symbol, law in stated]
-        shifted.update(it for it, moments in sources if any(map(motion.reaches, filter(None, moments))))
-        rests_on = [(symbol, set(parameters_of(law))) for symbol, law in ties.laws.items()]
-        rests_on += [(symbol, set(free_symbols(value))) for symbol, value in ties.randomness.derived]
-        while new := {symbol for symbol, held in rests_on if held & shifted} - shifted:
+        moments = [(symbol, moment) for symbol, law in stated for moment in law[:2] if moment is not None]
+        shifted.update(symbol for symbol, moment in moments if motion.reaches(moment))
+        rests_on = (*moments, *ties.randomness.derived)
+        while new := {symbol for symbol, term in rests_on if not shifted.isdisjoint(free_symbols(term))} - shifted:
             shifted |= new
         return shifted
 
-    def _is_harmless(self, given: Statement) -> bool:
+    def _is_listed(self, given: Statement) -> bool:
         ties, motion = self._ties, self._motion
         if isinstance(given, Fixed | Independent):
             return True
+        if not isinstance(self._operator, Optimisation) and not all(map(self._stays_symmetric, _symmetric_in(given))):
+            return False
         if stated := law_stated(given):
             follows = stated[0] in motion.moving and stated[0] not in motion.variables
-            return not follows or stated[0] in dict(ties.randomness.derived)
+            return given in ties.givens and (not follows or stated[0] in dict(ties.randomness.derived))
         is_local = not isinstance(self._operator, Limit | Optimisation)
         if not self.shifted.isdisjoint(free_symbols(given)):
             is_model = unfold(given) in ties.models and self.shifted.isdisjoint(averaged_symbols(given))
@@ -121,6 +140,14 @@ class _Beside:
             return is_tie(given) or (_is_inequality(given) and not self._bounds_an_optimum(given))
         return isinstance(self._operator, Optimisation) and self._confines(given)
 
+    def _stays_symmetric(self, matrix: Term) -> bool:
+        """Else M = Mᵀ is an equation that ties the variable to the rest of M."""
+        motion = self._motion
+        meant = substitute(matrix, resolved(motion.values))
+        moving = [it for it in (meant.factors if isinstance(meant, Product) else (meant,)) if motion.reaches(it)]
+        is_scaled = all(factor.is_scalar for factor in moving)
+        return is_scaled or motion.is_all_that_stands_in(meant) or stays_symmetric(meant, self._ties, motion)
+
     def _bounds_an_optimum(self, given: Statement) -> bool:
         """After a > t, the b in b = min over a moves with t."""
         parts = (part for other in self._ties.givens for part in unfold(other).walk())
@@ -128,17 +155,16 @@ class _Beside:
         return not optimised.isdisjoint(free_symbols(given))
 
     def _confines(self, given: Statement) -> bool:
-        """An equation may instead move a symbol of its shape, or one that stands alone on a side, as in y₁ = x₁²."""
-        inner = unquantified(given)
+        """An equation may instead move its other symbols, so none of them may be linked to the objective."""
+        motion, shown = self._motion, set(free_symbols(self._body))
         if self._bounds_an_optimum(given):
             return False
-        if not is_tie(given) or speaks_of_a_point(given, self._motion.variables):
+        if not is_tie(given) or speaks_of_a_point(given, motion.variables):
             return True
-        if not isinstance(inner, Relation) or self._motion.moving.isdisjoint(free_symbols(self._body)):
-            return False
-        at_rest = set(free_symbols(self._body)) - self._motion.moving
-        shown = (symbol for symbol in free_symbols(given) if symbol in at_rest)
-        return not any(it.shape == inner.lhs.shape or (it,) in map(free_symbols, inner.children) for it in shown)
+        links = (set(free_symbols(it)) for it in self._ties.givens if not (motion.reaches(it) or _is_inequality(it)))
+        held = linked(set(free_symbols(given)) - motion.moving, links)
+        is_apart = held.isdisjoint(shown) and not namesakes(held, shown - motion.moving)
+        return is_apart and not motion.moving.isdisjoint(shown)
 
     def _may_cease(self, given: Statement) -> bool:
         """Whether a root, a gap or a variance in it may drag something along on the way to the limit."""
@@ -153,6 +179,17 @@ class _Beside:
             return False
         covariance = substitute(unfold(stated[1].covariance), resolved(motion.values))
         return not keeps_its_sign(covariance, ties, motion, positive=motion.variables)
+
+
+def _symmetric_in(given: Statement) -> Sequence[Term]:
+    """The matrices that a given makes symmetric without saying so."""
+    inner = unquantified(unfold(given))
+    if stated := law_stated(inner):
+        return [] if stated[1].covariance is None else [stated[1].covariance]
+    if isinstance(inner, Decomposition):
+        return [inner.matrix] if inner.form == "eigendecomposition" else []
+    is_order = isinstance(inner, Relation) and inner.op not in ("=", "!=") and inner.lhs.shape.is_square
+    return [side for side in inner.children if isinstance(side, Term)] if is_order else []
 
 
 def _is_inequality(given: Statement) -> bool:

@@ -42,6 +42,7 @@ from ridgesym.terms import (
     Optimisation,
     Optimiser,
     Part,
+    Product,
     Property,
     Relation,
     Statement,
@@ -126,9 +127,9 @@ class Ties:
 
     def gaps(self, given: Statement, motion: Motion) -> list[Term | Statement]:
         """The parts of a given that may cease to exist in this motion, of which no condition warns."""
-        return list(gaps_in(given, motion.moving, self._is_symmetric))
+        return list(gaps_in(given, motion.moving, self.is_symmetric))
 
-    def _is_symmetric(self, matrix: Term) -> bool:
+    def is_symmetric(self, matrix: Term) -> bool:
         for given in map(unfold, self.givens):
             match given:
                 case Property(stated, "symmetric") | Decomposition("eigendecomposition", stated) if stated is matrix:
@@ -264,15 +265,17 @@ def speaks_of_a_point(given: Statement, variables: Collection[Symbol]) -> bool:
     own = {*operators, *(each.body for each in operators if isinstance(each, Optimisation))}
     # The least value is no value of the variable, so t = min J ties t to what J holds.
     points = variables if any(isinstance(each, Differential | Optimiser) for each in operators) else ()
-    # In ∇J(w) = -λw, the number λ cannot take up the motion of a vector.
-    has_multipliers = isinstance(given, Relation) and not given.lhs.is_scalar
+    beside = {*free_symbols(given)}.difference(variables, *map(free_symbols, operators))
 
     def ties_another(node: Node) -> bool:
         if node in own:
             return False
         if isinstance(node, Symbol):
-            return node not in points and not (node.is_scalar and has_multipliers)
-        return any(map(ties_another, node.children))
+            return node not in points
+        # In ∇J(w) = -λw, the number λ cannot take up the motion of a vector.
+        arrays = [it for it in node.factors if not it.is_scalar] if isinstance(node, Product) else []
+        is_multiple = len(arrays) == 1 and (arrays[0] in own or arrays[0] in points) and len(beside) <= 1
+        return not is_multiple and any(map(ties_another, node.children))
 
     return bool(operators) and not (is_tie(given) and ties_another(unfold(given)))
 

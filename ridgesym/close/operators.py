@@ -33,6 +33,7 @@ from ridgesym.terms import (
     has_moments,
     invertibility,
     law_stated,
+    outside_moments,
     ranks_named,
     remembered,
     size_letters,
@@ -193,6 +194,11 @@ class Rewriter:
         body, random = name.definition.body, set(self._randomness.symbols)
         holding = (given for given in self._ties.givens if is_tie(given) or law_stated(given))
         tied = linked({slot}, (random.intersection(free_symbols(given)) for given in holding))
+        # With no law it may as well be a constant, and c = E[(a + t)²] then follows it.
+        if slot not in self._ties.laws:
+            for given in (it for it in self._ties.givens if not tied.isdisjoint(averaged_symbols(it))):
+                if {*outside_moments(given)} - random and {*free_symbols(body)} - {*name.definition.parameters}:
+                    raise Unsettled(f"it is not clear whether the given ${given}$ holds at each argument of ${name}$")
         others = [it for it in free_symbols(body) if it in random and it not in name.definition.parameters]
         hidden: list[Node] = [symbol for symbol in others if symbol in tied or namesakes(tied, [symbol])]
         # After μ := E[t], the name is meant for a number, which no argument changes.

@@ -146,7 +146,8 @@ class _Enumeration:
             yield from (self._expanded(pointwise, outcome) for _, outcome in self._outcomes)
         elif not isinstance(given, Random):
             stated = law_stated(given)
-            yield given if stated and stated[0] in self._gaussian else self._expanded(unfold(given))
+            is_gaussian = stated and stated[0] in self._gaussian and not isinstance(given, Normal)
+            yield given if is_gaussian else self._expanded(unfold(given))
 
     def _expanded(self, node: Any, outcome: Mapping[Symbol, Term] | None = None) -> Any:
         """The node on one outcome, by default the first, with each moment written as a sum over all."""

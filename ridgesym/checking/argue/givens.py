@@ -150,7 +150,9 @@ class Givens(Keeper):
                 is_known = belief.source > Source.UNKNOWN or bool(record.facts.own_meanings(key.thing))
                 is_taken_for_scalar = isinstance(meaning, Symbol) and meaning.is_scalar and not is_bound
                 is_misread = meaning is None and bool(record.facts.own_meanings(key.thing))
-                if is_misread or (is_known and is_taken_for_scalar and belief.guise.kind.is_array):
+                factors = (it for each in (key.thing, key.matrix) for it in record.facts.own_meanings(each))
+                is_of_a_factor = any(fact.factors and fact.source is Source.GIVEN for fact in factors)
+                if is_misread or is_of_a_factor or (is_known and is_taken_for_scalar and belief.guise.kind.is_array):
                     return True
         return False
 
