@@ -25,6 +25,8 @@ from ridgesym.numeric.hints import Hint
 from ridgesym.prove import CutShort, Proof, contradictory, guaranteed, prove
 from ridgesym.terms import Claim, Statement, eq, free_symbols, opaque_atoms
 
+_STEPS_AT_FIRST = 4_000
+"""Enough for 98 in 100 proofs. A proof that fails costs more than the search that shows why."""
 _MOST_GUESSES_PROVED = 3
 _STEPS_A_GUESS = 30_000
 _WORK_A_GUESS = 4_000
@@ -90,7 +92,12 @@ class _Step:
         if not self._is_general(finding):
             return self._without_domain(finding) if finding.sizes_built else self._without_instance(finding)
         try:
-            outcome = prove(self.widest)
+            outcome = prove(self.widest, _STEPS_AT_FIRST)
+            if not outcome and not is_thorough:
+                finding, is_thorough = self._search(thorough=True), True
+            if finding.counterexample:
+                return self._refuted(finding)
+            outcome = outcome or prove(self.widest)
         except CutShort:
             if (finding := self._search(thorough=True)).counterexample:
                 return self._refuted(finding)
@@ -98,7 +105,7 @@ class _Step:
         if isinstance(outcome, Proof):
             rules = tuple(map(str, outcome.rules))
             return Judgement(Verdict.PROVED, conditions=self.unmet, rules=rules, trials=finding.trials)
-        if outcome.hints or not is_thorough:
+        if outcome.hints:
             finding = self._search(thorough=True, hints=outcome.hints)
         if self.tried is not self._closed and not finding.counterexample:
             self.tried = self._closed

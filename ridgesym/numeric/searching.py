@@ -228,7 +228,7 @@ class _Search:
         try:
             outcome = self._record(built(spec, recipe))
         except NumericError as error:
-            self._errors.append(error)
+            self._errors.append(error.with_traceback(None))
             return None
         if not outcome.defined and max(recipe.sizes, default=0) <= LARGEST_REPAIRED:
             with suppress(NumericError):

@@ -64,7 +64,7 @@ def _successes(read: Callable[[Reader], T], scope: Scope, span: Span, *, inferri
             raise_unknown(reader)
         except (FormulaError, ShapeError) as error:
             results.clear()
-            errors.append(_explained(error, reader, span))
+            errors.append(_explained(error, reader, span).with_traceback(None))
         if reader.seen_from_zero.keys() - from_zero.keys():
             # What was read before the 0 was met has to be counted anew.
             errors = errors if results else errors[:-1]
