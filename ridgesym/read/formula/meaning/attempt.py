@@ -102,7 +102,7 @@ class Attempt(ABC):
     def bears_on_failure(self, topic: Hashable, *, is_misfit: bool) -> bool:
         """Whether another answer could mend it. One that was given in another part can do so only through a shape."""
         fault = self.failed_at
-        if fault is None or (isinstance(topic, tuple) and topic[0] in ("kind", "atom")):
+        if fault is None or (isinstance(topic, tuple) and topic[0] == "kind"):
             return True
         if is_misfit and self.holes.filled and isinstance(topic, tuple) and topic[0] == "row or column":
             return True

@@ -164,8 +164,9 @@ def _no_scalars(side: Expr) -> set[str]:
 
 
 def _shape_from_place(attempt: Attempt, key: str, kinds: Sequence[str]) -> Shape:
+    option = attempt.choose(("atom", key), len(kinds), only_if_needed=True)
     if key not in attempt.atom_shapes:
-        kind, new = kinds[attempt.choose(("atom", key), len(kinds), only_if_needed=True)], attempt.holes.new
+        kind, new = kinds[option], attempt.holes.new
         attempt.atom_shapes[key] = SCALAR if kind == "scalar" else Shape(new(), ONE if kind == "column" else new())
     return attempt.atom_shapes[key]
 
