@@ -56,7 +56,7 @@ class Walk:
         """The formulas that hold no relation. Only a walk with fixed givens reads them."""
         self.passed_over: list[PassedOver] = []
         self._notation = notation
-        self._record = Record(Table((), notation), is_fixed=fixed)
+        self._record = Record(Table((), notation, {}), is_fixed=fixed)
         self._solving = Solving(self._record)
         self._givens = Givens(self._record, self._solving)
         self._relations = Relations(self._record, self._solving, self._givens, is_question=question)

@@ -172,7 +172,7 @@ def test_no_state_is_kept_beside_the_ledgers():
     }
     inputs = {"place", "sentence", "customary", "awaiting", "overall"}
     overall = {"_counters", "_from_zero", "variables", "defined", "_has_own_e"}
-    behind_the_tables_ledgers = {"_notation", "_votes", "_stated", "_uses", "_files"}
+    behind_the_tables_ledgers = {"_notation", "_polls", "_stated", "_uses", "_files"}
     constant = {"is_fixed", "_is_question", "_scales", "_hidden"}
-    only_saves_time, only_for_givens = {"_fits", "_scopes"}, {"_places", "_alone"}
+    only_saves_time, only_for_givens = {"_fits", "_scopes", "_shared_rankings"}, {"_places", "_alone"}
     assert others == inputs | overall | behind_the_tables_ledgers | constant | only_saves_time | only_for_givens

@@ -113,7 +113,15 @@ class Addresses(dict[Hashable, Any]):
         reach = _AT_THE_END if end == ending.end else end - ending.start
         return "span", source.path, first, start - self._blocks[first].start, last, reach
 
+    def is_in_one_block(self, span: Span) -> bool:
+        source, start, end = span
+        return source not in self._starts or self._label_at(source, start) == self._label_at(source, end - 1)
+
     def __missing__(self, address: Hashable) -> Place | Span:
+        found = self[address] = self._found_at(address)
+        return found
+
+    def _found_at(self, address: Hashable) -> Place | Span:
         match address:
             case ("place", formula, section):
                 return Place(self._formula_numbers[formula], self._section_numbers[section])

@@ -6,16 +6,20 @@ import pickle
 from collections.abc import Hashable, Iterable
 from dataclasses import fields
 from io import BytesIO
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from ridgesym.checking.argue.facts import Fact
 from ridgesym.checking.outline.links import Link
 from ridgesym.checking.outline.sites import Place, RunningChain, Site
+from ridgesym.checking.outline.spelling import Key
 from ridgesym.checking.replay.addresses import Addresses
+from ridgesym.checking.resolve.guises import Belief
 from ridgesym.judge.fingerprints import Fingerprints, fields_of
-from ridgesym.read.formula.syntax import Chain, Expr
+from ridgesym.read.formula.syntax import Chain, Expr, Script
 from ridgesym.read.spans import Span
 from ridgesym.terms import Node
+
+_WITHOUT_ADDRESS = frozenset([Belief, Key])
 
 
 class Packed(NamedTuple):
@@ -33,11 +37,15 @@ class Packing(Fingerprints):
 
     def parts_of(self, value: object) -> Iterable[object]:
         addresses = self.addresses
+        if type(value) in _WITHOUT_ADDRESS:
+            return cast(tuple[object, ...], value)
         match value:
             case Span():
                 return addresses.of_span(value) or value
-            case Expr() | Chain():
-                return addresses.of_part(value), value.span.text, *fields_of(value)
+            case Expr():
+                return addresses.of_part(value), value.span, value.span.text, self._spelled_out(value)
+            case Chain():
+                return value.span.text, *fields_of(value)
             case Place():
                 return addresses.of_place(value)
             case Link():
@@ -52,6 +60,33 @@ class Packing(Fingerprints):
                 own = [field.name for field in fields(Site) if field.name != "run"]
                 return sides, [(addresses.of_part(site), [getattr(site, name) for name in own]) for site in sites]
         return super().parts_of(value)
+
+    def _spelled_out(self, expr: Expr) -> str:
+        """All its nodes in one text, with their places counted from its start. That is much faster than one each."""
+        source, start, end = expr.span
+        end = end if self.addresses.is_in_one_block(expr.span) else -1
+        has_address = self.addresses.of_part
+        words: list[object] = []
+        pending: list[Any] = list(fields_of(expr)[1:])
+        while pending:
+            value = pending.pop()
+            kind = type(value)
+            if value is None or kind is str:
+                words.append(value)
+            elif kind is tuple or kind is Script:
+                words.append(len(value))
+                pending += value
+            elif (
+                isinstance(value, Expr)
+                and (span := value.span).source is source
+                and start <= span.start < span.end <= end
+                and not has_address(value)
+            ):
+                words.append((kind.__name__, span.start - start, span.end - start))
+                pending += fields_of(value)[1:]
+            else:
+                words.append([self.of(value)])
+        return repr(words)
 
     def packed(self, value: object) -> Packed:
         """The parts of the document, and the facts that have a fingerprint, are only pointed at."""

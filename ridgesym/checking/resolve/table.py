@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, insort
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 from typing import NamedTuple
 
 from ridgesym.checking.outline.links import Link
@@ -25,7 +24,8 @@ from ridgesym.checking.outline.spelling import Key, counts_in, is_constant, key_
 from ridgesym.checking.replay.ledgers import Keeper, Ledger
 from ridgesym.checking.resolve.customs import Customs, customs_of, declared_shape
 from ridgesym.checking.resolve.guises import Belief, Guise, Kind, Source, unnamed
-from ridgesym.checking.resolve.usage import Hint, hints_in
+from ridgesym.checking.resolve.polls import Heard, Poll
+from ridgesym.checking.resolve.usage import Hint, Usage
 from ridgesym.read.formula import FormulaError, Scope
 from ridgesym.read.formula.names import INDEX_LETTERS
 from ridgesym.read.formula.queries import counters, listed, names_with_entry_zero
@@ -39,29 +39,27 @@ STATED, STATED_ELSEWHERE, CUSTOM, STATED_IN_ANOTHER_FILE, OTHER_CUSTOM = 4.0, 1.
 """The weights of what is said of a name. A formula that bears a guise out weighs about 1, and less with distance."""
 
 _FROM_AN_EXAMPLE = 0.1
-_HALF_DISTANCE = 6
-_VOTES_HEARD = 16
-_HINTS = tuple(Hint)
+_VOTES_HEARD, _VOTES_HEARD_FOR_ONE_HINT = 32, 48
+"""On either side of a place."""
+_NO_HINTS = dict.fromkeys(Hint, 0.0)
 _ANY = {kind: Guise(kind) for kind in Kind}
 _UNSAID = Belief(_ANY[Kind.SCALAR], 0, Source.UNKNOWN)
-_formula, _weight = attrgetter("place.formula"), itemgetter(0)
+_weight: Callable[[tuple[object, float, object, object]], float] = itemgetter(1)
 
 
-class Vote(NamedTuple):
+class _Statement(NamedTuple):
     place: Place
     bold: bool
-    choice: Hint | Guise | str
-    """A hint, a guise, or the letter of a size."""
-    weight: float
+    guise: Guise
     line: Span
 
 
 class Table(Keeper):
-    def __init__(self, entries: Sequence[Entry], notation: Notation) -> None:
+    def __init__(self, entries: Sequence[Entry], notation: Notation, usages: Mapping[Link, Usage]) -> None:
         super().__init__()
         self._notation = notation
-        self._votes: defaultdict[Key | Size, list[Vote]] = defaultdict(list)
-        self._stated: defaultdict[Key, list[Vote]] = defaultdict(list)
+        self._polls: defaultdict[Key | Size, Poll] = defaultdict(Poll)
+        self._stated: defaultdict[Key, list[_Statement]] = defaultdict(list)
         self._uses: defaultdict[int | None, Counter[str]] = defaultdict(Counter)
         self._customs = self.answering(Table._customs_of)
         self._beliefs = self.answering(Table._weighed)
@@ -70,23 +68,23 @@ class Table(Keeper):
         self._functions = self.answering(Table._is_called)
         self._averaged = self.answering(Table._is_under_a_mean)
         self._lines = Ledger[Span, tuple[int, str]](lambda span: (span.line, span.in_words))
+        self._shared_rankings: dict[object, tuple[Belief, ...]] = {}
         self._scopes: dict[tuple[Scope, frozenset[str]], Scope] = {}
         sides = [side for entry in entries if isinstance(entry, Site | Expression) for side in entry.link.sides]
-        self._counters = counters(sides) - INDEX_LETTERS - {name.text for name in counts_in(*sides)}
+        self._counters = counters(sides) - INDEX_LETTERS
+        if self._counters:
+            self._counters -= {name.text for name in counts_in(*sides)}
         self._from_zero = names_with_entry_zero(sides)
         self.variables = {name.text for name in (*variables_of(DERIVATIVES | OPTIMA, *sides), *varied_by_entry(*sides))}
         told = (entry.link for entry in entries if isinstance(entry, Site) and entry.sign.kind == ":=")
         self.defined = {link.key(link.head).thing for link in told if link.head}
         """The names that the text defines with :=, which the reader's conventions then do not explain."""
-        links = [entry.link for entry in entries if isinstance(entry, Site | SideStatement)]
-        self._has_own_e = any(
-            Key("e") in link.things or (link.head and link.key(link.head).whole == Key("e")) for link in links
-        )
+        self._has_own_e = any(usages[it.link].has_own_e for it in entries if isinstance(it, Site | SideStatement))
         self._files = {it.place.section: it.span.source for it in entries if isinstance(it, Site | Expression)}
         declarations = list(self._declarations(entries))
         for entry in entries:
             if isinstance(entry, Site | Expression):
-                self._hear(entry.link, entry.place)
+                self._hear(usages[entry.link], entry.place, entry.link.sign)
             if isinstance(entry, Site | SideStatement):
                 self._hear_factors(entry.link, entry.place)
         self.customs(START)
@@ -106,15 +104,11 @@ class Table(Keeper):
             elif isinstance(entry, ParsedGiven):
                 yield from ((it, place, entry.span) for it in entry.chains if it.signs and it.signs[0].kind == "in")
 
-    def _hear(self, link: Link, place: Place) -> None:
-        hints = hints_in(link)
-        for (key, hint), weight in hints.items():
-            self.vote(key, place, hint, weight, link.sign)
-        for name, key in link.names.items():
-            if not key.places and hints.get((key, Hint.FUNCTION), 0) <= 0:
-                letter = name.stem if name.stem.startswith("\\var") else key.letter
-                self._uses[None][letter] += 1
-                self._uses[place.section][letter] += 1
+    def _hear(self, usage: Usage, place: Place, line: Span) -> None:
+        for (key, hint), weight in usage.hints.items():
+            self.vote(key, place, hint, weight, line)
+        for uses in (self._uses[None], self._uses[place.section]):
+            uses.update(usage.letters)
 
     def _hear_factors(self, link: Link, place: Place) -> None:
         """The three factors of X = U D Vᵀ are matrices."""
@@ -126,7 +120,7 @@ class Table(Keeper):
         shape = Shape(*map(_within_reach, declared_shape(link)))
         for name in (item for item in listed(link.sides[0]) if isinstance(item, Name) and not is_constant(item)):
             key = link.key(name) if isinstance(link, Link) else key_of(name)
-            self._stated[key.thing].append(Vote(place, key.bold, Guise.of(shape), STATED, line))
+            self._stated[key.thing].append(_Statement(place, key.bold, Guise.of(shape), line))
             for usual in self.customs(place).guises.get(Key(key.letter), [])[:1] if not key.places else ():
                 if usual.shape and usual.kind is Guise.of(shape).kind:
                     for customary, size in zip(usual.shape, shape, strict=True):
@@ -148,12 +142,12 @@ class Table(Keeper):
         return given if names == given.from_zero else replace(given, from_zero=names)
 
     def vote(self, key: Key, place: Place, choice: Hint | Guise, weight: float, line: Span) -> None:
-        insort(self._votes[key.thing], Vote(place, key.bold, choice, weight, line), key=_formula)
+        self._polls[key.thing].add(place, key.bold, choice, weight, line)
 
     def name_size(self, customary: Size, place: Place, size: Size, weight: float, line: Span) -> None:
         """A vote that one of the notation's sizes goes by a letter of the document's."""
         if len(size.letters) == 1 and not size.letters[0][0].startswith("?") and customary.letters:
-            insort(self._votes[customary], Vote(place, False, size.letters[0][0], weight, line), key=_formula)
+            self._polls[customary].add(place, False, size.letters[0][0], weight, line)
 
     def recount(self) -> None:
         for ledger in self.ledgers():
@@ -186,8 +180,8 @@ class Table(Keeper):
     def _tallied(self, asked: tuple[Size, Place]) -> tuple[str, ...]:
         customary, place = asked
         tally: Counter[str] = Counter()
-        for vote, weight in self._near(customary, place):
-            tally[str(vote.choice)] += weight  # type: ignore[assignment]
+        for letter, weight, _, _ in self._polls[customary].near(place, False, _VOTES_HEARD):
+            tally[str(letter)] += weight  # type: ignore[assignment]
         usual = self.customs(place).letters.get(customary)
         return *(letter for letter, _ in tally.most_common()), *filter(None, [usual])
 
@@ -214,26 +208,7 @@ class Table(Keeper):
         return max(self._strength(each, Hint.RANDOM, place) for each in (key, key.whole, key._replace(places=1))) > 0.2
 
     def _strength(self, key: Key, hint: Hint, place: Place) -> float:
-        return sum(weight for _, weight in self._near(key, place, hint))
-
-    def _near(self, subject: Key | Size, place: Place, only: Hint | None = None) -> list[tuple[Vote, float]]:
-        """The nearest votes, each with the weight that it has here."""
-        bold = isinstance(subject, Key) and subject.bold
-        votes = self._votes.get(subject.thing if isinstance(subject, Key) else subject, [])
-        formula, section = place
-        at = bisect_left(votes, formula, key=_formula)
-        reach = _VOTES_HEARD * (3 if only else 2)
-        return [
-            (
-                vote,
-                vote.weight
-                / (1 + abs(vote.place.formula - formula) / _HALF_DISTANCE)
-                * (1 if vote.place.section == section else 0.4)
-                * (1 if vote.bold == bold else 0.4),
-            )
-            for vote in votes[max(0, at - reach) : at + reach]
-            if only is None or vote.choice is only
-        ]
+        return sum(map(_weight, self._polls[key.thing].near(place, key.bold, _VOTES_HEARD_FOR_ONE_HINT, only=hint)))
 
     def beliefs(self, key: Key, place: Place) -> Sequence[Belief]:
         """Every guise that the name may have here, the best supported first."""
@@ -244,36 +219,48 @@ class Table(Keeper):
         return self._rankings[key, place]
 
     def _ranked(self, asked: tuple[Key, Place]) -> tuple[Belief, ...]:
-        return tuple(
-            Belief(guise, STATED if weight > CUSTOM else CUSTOM, source, line)
-            for guise, weight, source, line in self._beliefs.unnoted(asked)
+        """Equal rankings are one object, which then needs only one fingerprint."""
+        ranks = tuple(
+            [(guise, weight > CUSTOM, source, line) for guise, weight, source, line in self._supported(*asked)]
         )
+        if (ranking := self._shared_rankings.get(ranks)) is None:
+            ranking = self._shared_rankings[ranks] = tuple(
+                Belief(guise, STATED if is_strong else CUSTOM, source, line) for guise, is_strong, source, line in ranks
+            )
+        return ranking
 
     def _weighed(self, asked: tuple[Key, Place]) -> tuple[Belief, ...]:
-        return tuple(sorted(self._supported(*asked), key=attrgetter("weight"), reverse=True))
+        return tuple(map(Belief._make, self._supported(*asked)))
 
-    def _supported(self, key: Key, place: Place) -> Iterator[Belief]:
-        said = {belief.guise: belief for belief in self._said(key, place)}
+    def _supported(self, key: Key, place: Place) -> list[tuple[Guise, float, Source, Span | None]]:
+        """The fields of each belief, the best supported first."""
         by_kind = dict(_by_letter(key))
-        hints = dict.fromkeys(_HINTS, 0.0)
-        borne_out: dict[Guise, list[tuple[float, Span]]] = {}
-        for (voted_at, _, choice, _, voter), weight in self._near(key, place):
+        hints = _NO_HINTS.copy()
+        borne_out: dict[Guise, list[Heard]] = {}
+        for vote in self._polls[key.thing].near(place, key.bold, _VOTES_HEARD):
+            choice, weight, is_here, _ = vote
             if type(choice) is Hint:
                 hints[choice] += weight
-            elif type(choice) is Guise and voted_at != place:
-                borne_out.setdefault(choice, []).append((weight, voter))
+            elif type(choice) is Guise and not is_here:
+                borne_out.setdefault(choice, []).append(vote)
         if hints[Hint.COUNT]:
             by_kind[Kind.COUNT] = hints[Hint.COUNT]
         as_array, as_scalar = hints[Hint.ARRAY], hints[Hint.SCALAR]
+        said = {belief.guise: belief for belief in self._said(key, place)}
+        found = []
         for guise in dict.fromkeys((*said, *map(_ANY.__getitem__, by_kind), *borne_out)):
             _, weight, source, line = said.get(guise, _UNSAID)
-            own = borne_out.get(guise, [])
-            lines = own + borne_out.get(_ANY[guise.kind], []) if guise.shape else own
-            support = sum(map(_weight, lines))
-            if len(own) > 1 and support > CUSTOM and source < Source.INFERRED:
-                source, line = Source.INFERRED, max(lines, key=_weight)[1]
-            by_use = as_array if guise.kind.is_array else as_scalar
-            yield Belief(guise, weight + by_kind.get(guise.kind, 0) + by_use + support, source, line)
+            kind, shape = guise
+            weight = weight + by_kind.get(kind, 0) + (as_array if kind.is_array else as_scalar)
+            if borne_out:
+                own = borne_out.get(guise, [])
+                votes = own + borne_out.get(_ANY[kind], []) if shape else own
+                support = sum(map(_weight, votes))
+                if len(own) > 1 and support > CUSTOM and source < Source.INFERRED:
+                    source, line = Source.INFERRED, max(votes, key=_weight)[-1]
+                weight += support
+            found.append((guise, weight, source, line))
+        return sorted(found, key=_weight, reverse=True)
 
     def _said(self, key: Key, place: Place) -> Iterator[Belief]:
         """What is said of the name, or else of its bare letter: β̂ has the shape of β. The weightiest comes last."""
@@ -284,21 +271,23 @@ class Table(Keeper):
                     yield Belief(belief.guise, min(belief.weight, CUSTOM) / 2, Source.UNKNOWN)
         for at, guise in enumerate(self.customs(place).guises.get(key.thing, ())):
             yield Belief(guise, OTHER_CUSTOM if at else CUSTOM, Source.CUSTOMARY)
-        statements = self._stated.get(key.thing, [])
+        statements = self._stated.get(key.thing)
+        if not statements:
+            return
         alike = [vote for vote in statements if vote.bold == key.bold] or statements
-        earlier = [vote for vote in alike if vote.place <= (place.formula + 1, place.section)]
+        reached = place.formula + 1, place.section
+        earlier = [vote for vote in alike if vote.place <= reached]
         for vote in earlier[-1:] or alike[:1]:
             is_in_force = bool(earlier) and vote.place.section == place.section
-            assert isinstance(vote.choice, Guise)
             is_remote = (
                 not is_in_force and self._files.get(place.section, vote.line.source).path != vote.line.source.path
             )
             source = Source.UNKNOWN if is_remote else Source.STATED if earlier else Source.INFERRED
             weight = STATED if is_in_force else STATED_IN_ANOTHER_FILE if is_remote else STATED_ELSEWHERE
-            if vote.choice.shape and any(not size.letters and size != ONE for size in vote.choice.shape):
+            if vote.guise.shape and any(not size.letters and size != ONE for size in vote.guise.shape):
                 # An example in ℝ³ gives way to the general case without a word.
-                yield Belief(Guise(vote.choice.kind), weight - _FROM_AN_EXAMPLE, source, vote.line)
-            yield Belief(vote.choice, weight, source, vote.line)
+                yield Belief(Guise(vote.guise.kind), weight - _FROM_AN_EXAMPLE, source, vote.line)
+            yield Belief(vote.guise, weight, source, vote.line)
 
 
 def _within_reach(size: Size) -> Size:

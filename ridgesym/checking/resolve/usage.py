@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from enum import Enum, auto
+from typing import NamedTuple
 
 from ridgesym.checking.outline.links import Link
 from ridgesym.checking.outline.patterns import (
@@ -33,8 +34,27 @@ class Hint(Enum):
     __hash__ = object.__hash__  # As for `Kind`.
 
 
-def hints_in(link: Link) -> dict[tuple[Key, Hint], float]:
-    """Each hint at its strongest. A weight of 1 is as good as certain for this one formula."""
+class Usage(NamedTuple):
+    """What one link shows of its names. It holds no syntax, so it is cheap to keep for the next check."""
+
+    hints: dict[tuple[Key, Hint], float]
+    letters: list[str]
+    """Of the names that are neither entries nor functions."""
+    names: int
+    has_own_e: bool
+
+
+def usage_in(link: Link) -> Usage:
+    hints = _strongest_hints(link)
+    called = {key for (key, hint), weight in hints.items() if hint is Hint.FUNCTION and weight > 0}
+    plain = ((name, key) for name, key in link.names.items() if not key.places and key not in called)
+    letters = [name.stem if name.stem.startswith("\\var") else key.letter for name, key in plain]
+    has_own_e = Key("e") in link.things or (link.head is not None and link.key(link.head).whole == Key("e"))
+    return Usage(hints, letters, len(link.names), has_own_e)
+
+
+def _strongest_hints(link: Link) -> dict[tuple[Key, Hint], float]:
+    """A weight of 1 is as good as certain for this one formula."""
     found: dict[tuple[Key, Hint], float] = {}
     for expr, hint, weight in _hints(link):
         if (name := as_name(expr)) and abs(weight) > abs(found.get((link.key(name), hint), 0)):

@@ -6,12 +6,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from ridgesym.checking.outline.sites import Entry, Expression, Site
+from ridgesym.checking.outline.sites import Entry, Expression, SideStatement, Site
 from ridgesym.checking.outline.spelling import Key
 from ridgesym.checking.replay.journal import Working
 from ridgesym.checking.resolve.fitting import Fitter
 from ridgesym.checking.resolve.guises import Guise
 from ridgesym.checking.resolve.table import Table
+from ridgesym.checking.resolve.usage import usage_in
 from ridgesym.read.formula import FormulaError, Scope
 from ridgesym.read.notation import Notation
 from ridgesym.read.spans import Source
@@ -30,11 +31,13 @@ def resolve(
     wanted: Callable[[Source], bool],
     working: Working,
 ) -> Table:
-    table = Table(entries, notation)
+    linked = (entry for entry in entries if isinstance(entry, Site | Expression | SideStatement))
+    usages = {it.link: working.result_of(partial(usage_in, it.link), "usage", it, it.link, ()) for it in linked}
+    table = Table(entries, notation, usages)
     formulas = [entry for entry in entries if isinstance(entry, Expression) or _is_equation(entry)]
     if len(formulas) < 2:
         return table
-    voters = [it for it in formulas if isinstance(it, Site | Expression) and len(it.link.names) > 1]
+    voters = [it for it in formulas if isinstance(it, Site | Expression) and usages[it.link].names > 1]
     voters = [it for it in voters if wanted(it.formula.span.source)]
     ledgers, ballots = list(table.ledgers()), []
     for entry in voters:
