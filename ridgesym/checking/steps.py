@@ -50,8 +50,8 @@ def judged(link: Link, trial: Trial) -> CheckedStep:
         judgement = Judgement(Verdict.UNREAD, reason, code=Code.ONE_SIDED)
     elif judgement.verdict.holds:
         cases = (fact for fact in trial.facts if (_is_premise(fact) or fact.narrows) and not fact.is_bound)
-        lines = sorted({trial.reading.context.table.line_of(fact.line) for fact in cases if fact.line})
-        given = f"given line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}" if lines else ""
+        lines = [fact.line for fact in cases if fact.line]
+        given = trial.reading.context.table.citations.of(*lines, wording=_given_lines) if lines else ""
         lenient = f"read so that {trial.leniency.description}" if trial.leniency else ""
         partly = "the sides differ only in these parts" * trial.is_partial
         mended = "read without its stray bracket" * link.is_mended
@@ -59,6 +59,11 @@ def judged(link: Link, trial: Trial) -> CheckedStep:
             judgement, reason="; ".join(filter(None, [partly, given, lenient, mended, judgement.reason]))
         )
     return shown(link, trial, judgement)
+
+
+def _given_lines(*spans: Span) -> str:
+    lines = sorted({span.line for span in spans})
+    return f"given line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}"
 
 
 def _doubt(trial: Trial) -> str | None:

@@ -108,7 +108,7 @@ class Walk:
                     if entry.place.formula in near:
                         self._skim(entry)
                     continue
-                found += filter(None, [self._enter(entry, len(found))])
+                found += filter(None, [record.table.citations.filled_in(self._enter(entry, len(found)))])
             except Exception as error:
                 # One formula must never cost the user the verdicts on all others.
                 span = entry.sign if isinstance(entry, PassedOver) else entry.span
@@ -122,7 +122,8 @@ class Walk:
     def keepers(self) -> Sequence[Keeper]:
         """All that one entry leaves for another is with these."""
         record, relations = self._record, self._relations
-        return record, record.facts, record.table, self._solving, self._givens, relations, relations.implication
+        of_the_record = record, record.facts, record.table, record.table.citations
+        return *of_the_record, self._solving, self._givens, relations, relations.implication
 
     def _replayed(self, work: Callable[[AnyEntry], T], entry: AnyEntry) -> T:
         facts = self._record.facts

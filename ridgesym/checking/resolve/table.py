@@ -21,7 +21,8 @@ from ridgesym.checking.outline.patterns import (
 )
 from ridgesym.checking.outline.sites import START, Entry, Expression, Place, SideStatement, Site
 from ridgesym.checking.outline.spelling import Key, counts_in, is_constant, key_of
-from ridgesym.checking.replay.ledgers import Keeper, Ledger
+from ridgesym.checking.replay.citations import Citations
+from ridgesym.checking.replay.ledgers import Keeper
 from ridgesym.checking.resolve.customs import Customs, customs_of, declared_shape
 from ridgesym.checking.resolve.guises import Belief, Guise, Kind, Source, unnamed
 from ridgesym.checking.resolve.polls import Heard, Poll
@@ -67,7 +68,7 @@ class Table(Keeper):
         self._letters = self.answering(Table._tallied)
         self._functions = self.answering(Table._is_called)
         self._averaged = self.answering(Table._is_under_a_mean)
-        self._lines = Ledger[Span, tuple[int, str]](lambda span: (span.line, span.in_words))
+        self.citations = Citations()
         self._shared_rankings: dict[object, tuple[Belief, ...]] = {}
         self._scopes: dict[tuple[Scope, frozenset[str]], Scope] = {}
         sides = [side for entry in entries if isinstance(entry, Site | Expression) for side in entry.link.sides]
@@ -157,14 +158,6 @@ class Table(Keeper):
     def overall(self) -> object:
         """What it tells that is the same at every place."""
         return self._counters, self._from_zero, self.variables, self.defined, self._has_own_e
-
-    def line_of(self, span: Span) -> int:
-        """A step that names a line asks for it here, so that it is made anew when the line moves."""
-        return self._lines[span][0]
-
-    def cite(self, span: Span) -> str:
-        """Its cell and its line."""
-        return self._lines[span][1]
 
     def customs(self, place: Place) -> Customs:
         return self._customs[place.of_section]

@@ -41,10 +41,10 @@ def guesses(hearing: Hearing, evidence: SlipEvidence, context: Context, *, by_ar
             yield f"it is not so that {trial.leniency.description}"
         for fact in (fact for fact in trial.facts if fact.line and not is_background(fact)):
             if fact in trial.reading.grounds.premises and not by_arrow:
-                yield f"it is not meant to follow from {context.table.cite(fact.link.sign)}"
+                yield f"it is not meant to follow from {context.table.citations.of(fact.link.sign)}"
             elif fact.head and not evidence.slip and fact.place.section != context.facts.place.section:
                 name = fact.link.left.span.text.strip()
-                yield f"${name}$ no longer means what {context.table.cite(fact.link.sign)} says"
+                yield f"${name}$ no longer means what {context.table.citations.of(fact.link.sign)} says"
     yield from _of_shapes(hearing, evidence, context, least=Source.CUSTOMARY if trial else Source.INFERRED)
     if not evidence.is_firm:
         yield "the text grants something that makes it true"
@@ -57,16 +57,16 @@ def guesses_in(trial: Trial, hearing: Hearing) -> Iterator[str]:
         yield from (f"${atom}$ has a meaning that makes it true" for atom in atoms)
     for fact in trial.facts:
         if fact.link.is_mended:
-            yield f"the stray bracket of {context.table.cite(fact.link.sign)} is meant otherwise"
+            yield f"the stray bracket of {context.table.citations.of(fact.link.sign)} is meant otherwise"
         elif fact.line is None and not (fact.is_bound or fact.is_alias):
             yield f"the notation is wrong to take ${fact.link.text}$"
         elif fact.sort is Sort.TACIT:
-            yield f"it is not meant to follow from {context.table.cite(fact.link.sign)}"
+            yield f"it is not meant to follow from {context.table.citations.of(fact.link.sign)}"
     for fact in hearing.unread:
         if fact.line:
-            yield f"{context.table.cite(fact.line)}, which could not be used here, makes it true"
+            yield f"{context.table.citations.of(fact.line)}, which could not be used here, makes it true"
     for flagged in filter(None, (context.facts.misdefined[key] for key in sorted(hearing.link.things))):
-        yield f"{context.table.cite(flagged)}, once mended, makes it true"
+        yield f"{context.table.citations.of(flagged)}, once mended, makes it true"
     if hearing.undecided:
         yield "it holds on facts with which it could not be decided"
 
@@ -76,7 +76,7 @@ def _of_unopened_names(hearing: Hearing, context: Context) -> Iterator[str]:
     for key in sorted(hearing.link.things) if hearing.error else ():
         for fact in context.facts.own_meanings(key)[:1]:
             if fact.opened_by is None and fact not in opened:
-                yield f"{context.table.cite(fact.link.sign)}, which could not be used here, makes it true"
+                yield f"{context.table.citations.of(fact.link.sign)}, which could not be used here, makes it true"
 
 
 def _of_ties_between_the_sides(hearing: Hearing, context: Context) -> Iterator[str]:
@@ -87,7 +87,7 @@ def _of_ties_between_the_sides(hearing: Hearing, context: Context) -> Iterator[s
     for lapsed in (False, True):
         for fact in context.facts.statements(left - right, lapsed=lapsed):
             if fact.line and fact not in used and not fact.link.things.isdisjoint(right - left):
-                yield f"{context.table.cite(fact.line)} makes it true"
+                yield f"{context.table.citations.of(fact.line)} makes it true"
 
 
 def _of_shapes(hearing: Hearing, evidence: SlipEvidence, context: Context, least: Source) -> Iterator[str]:

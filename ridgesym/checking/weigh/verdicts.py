@@ -14,6 +14,7 @@ from ridgesym.checking.weigh.guesses import guesses, guesses_in
 from ridgesym.checking.weigh.wants import wanted_given
 from ridgesym.judge import Judgement, Verdict
 from ridgesym.read.formula import Misfit
+from ridgesym.read.spans import Span
 
 
 def outright(hearing: Hearing) -> CheckedStep | None:
@@ -55,6 +56,10 @@ def flagged(hearing: Hearing, evidence: SlipEvidence, context: Context, *, by_ar
     return replace(step, judgement=judgement, advice=(evidence.text,))
 
 
+def _last_line(*spans: Span) -> str:
+    return str(max(span.line for span in spans))
+
+
 def unread(hearing: Hearing) -> CheckedStep:
     link = hearing.link
     judged = [trial for trial in hearing.undecided if trial.is_judged]
@@ -76,7 +81,7 @@ def unread(hearing: Hearing) -> CheckedStep:
         )
     if hearing.excuse:
         cited = [fact.line for fact in hearing.excuse.facts if fact.line and not fact.is_bound] or [link.sign]
-        line = max(map(hearing.excuse.reading.context.table.line_of, cited))
+        line = hearing.excuse.reading.context.table.citations.of(*cited, wording=_last_line)
         reason, code = f"it holds only if line {line} still does", Code.LAPSED_FACT
     elif hearing.undecided and not any(trial.judgement.verdict.holds for trial in judged):
         reason, code = "it could be neither proved nor refuted on the facts that bear on it", Code.MISSING_FACT
