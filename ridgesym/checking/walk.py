@@ -18,7 +18,7 @@ from ridgesym.checking.codes import Code
 from ridgesym.checking.outline.sites import Entry, Expression, Lost, PassedOver, SideStatement, Site, outline
 from ridgesym.checking.questions import question_step
 from ridgesym.checking.relations import Relations
-from ridgesym.checking.replay.journal import Journal, Replaying, Working
+from ridgesym.checking.replay.journal import Books, Journal, Replaying, Working
 from ridgesym.checking.replay.ledgers import Keeper
 from ridgesym.checking.resolve.guises import Source
 from ridgesym.checking.resolve.table import Table
@@ -100,7 +100,7 @@ class Walk:
         working = self._working = Working() if journal is None else Replaying(journal, blocks, entries)
         record.table = resolve(entries, self._notation, record.given, wanted, working)
         self._habits = Habits(entries)
-        self._ledgers = [ledger for keeper in self.keepers for ledger in keeper.ledgers()]
+        self._books = Books(*self.keepers)
         found: list[CheckedStep] = []
         for entry in entries:
             try:
@@ -128,7 +128,7 @@ class Walk:
     def _replayed(self, work: Callable[[AnyEntry], T], entry: AnyEntry) -> T:
         facts = self._record.facts
         inputs = self._record.table.overall, facts.customary, self._record.awaiting, facts.place, facts.sentence, entry
-        return self._working.result_of(partial(work, entry), work.__name__, entry, inputs, self._ledgers)
+        return self._working.result_of(partial(work, entry), work.__name__, entry, inputs, self._books)
 
     def _skim(self, entry: Site | SideStatement | Expression) -> None:
         if isinstance(entry, Site):

@@ -7,9 +7,11 @@ from dataclasses import fields
 import pytest
 
 from ridgesym.checking import check_file
+from ridgesym.checking.outline.sites import outline
 from ridgesym.checking.relations import Relations
-from ridgesym.checking.replay.journal import Journal
-from ridgesym.checking.replay.ledgers import Keeper, Ledger
+from ridgesym.checking.replay.dealings import errand, question
+from ridgesym.checking.replay.journal import Books, Journal, Replaying, Working
+from ridgesym.checking.replay.ledgers import Keeper, Ledger, Screen
 from ridgesym.checking.results import Assumption
 from ridgesym.checking.walk import Walk
 from ridgesym.judge.session import Cancelled, Session, current_session
@@ -168,7 +170,7 @@ def test_no_state_is_kept_beside_the_ledgers():
         name
         for keeper in walk.keepers
         for name, value in vars(keeper).items()
-        if not isinstance(value, Ledger) and not (isinstance(value, Keeper) and value in walk.keepers)
+        if not isinstance(value, Ledger | Screen) and not (isinstance(value, Keeper) and value in walk.keepers)
     }
     inputs = {"place", "sentence", "customary", "awaiting", "overall"}
     overall = {"_counters", "_from_zero", "variables", "defined", "_has_own_e"}
@@ -176,3 +178,79 @@ def test_no_state_is_kept_beside_the_ledgers():
     constant = {"is_fixed", "_is_question", "_scales", "_hidden"}
     only_saves_time, only_for_givens = {"_fits", "_scopes", "_shared_rankings"}, {"_places", "_alone"}
     assert others == inputs | overall | behind_the_tables_ledgers | constant | only_saves_time | only_for_givens
+
+
+def test_a_step_that_names_a_line_is_not_heard_again_when_the_line_moves(heard):
+    journal, text = Journal(), "Suppose that $A u = c u$.\nThen $$u^T A u = c u^T u$$"
+    assert "given line 1" in str(walked(text, journal))
+    heard.clear()
+    moved = walked("\n\n" + text, journal)
+    assert not heard
+    assert "given line 3" in str(moved)
+    assert moved == walked("\n\n" + text)
+
+
+def test_a_hypothesis_reaches_only_the_steps_that_it_bears_on(heard):
+    text = (
+        "Suppose that $A u = 2 u$.\n\nSuppose $p q = 1$, $r s = 1$, $k m = 1$ and $f g = 1$.\n\n"
+        "Suppose that $A w = 5 w$.\n\nThen $$w^T A w = 5 w^T w$$ and $$u^T A u = 2 u^T u$$ and $$A A w = 25 w$$"
+    )
+    journal, changed = Journal(), text.replace("$A u = 2 u", "$A u = 3 u")
+    before = walked(text, journal)
+    heard.clear()
+    after = walked(changed, journal)
+    assert "u^T A u = 2 u^T u" in heard
+    assert not {"A w = 5 w", "w^T A w = 5 w^T w"} & set(heard)
+    assert after == walked(changed) != before
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [(r"\newcommand{\f}{a + b}", r"\newcommand{\f}{a - b}"), ("{a + b}", "{b + a}"), ("b}", "b'}")]
+)
+def test_a_formula_that_is_typed_the_same_is_heard_again_if_it_is_parsed_otherwise(old, new):
+    journal, text = Journal(), r"\newcommand{\f}{a + b} So $(\f)^2 = a^2 + 2 a b + b^2$ and $(\f) c = a c + b c$."
+    before = walked(text, journal)
+    assert walked(text.replace(old, new), journal) == walked(text.replace(old, new)) != before
+
+
+class Tally(Keeper):
+    def __init__(self):
+        super().__init__()
+        self.counts = Ledger(lambda _: 0)
+        self.screen_ledgers()
+
+    @errand
+    def count(self, key):
+        self.counts[key] += 1
+
+    @question
+    def is_odd(self, key):
+        return self.counts[key] % 2 == 1
+
+
+@pytest.mark.parametrize(
+    ("work", "is_replayed"),
+    [
+        (lambda tally: (tally.is_odd("a"), tally.count("a")), True),
+        (lambda tally: (tally.count("a"), tally.count("a"), tally.is_odd("b")), True),
+        (lambda tally: (tally.counts["a"], tally.count("a")), False),
+        (lambda tally: (tally.count("a"), tally.counts["a"]), False),
+        (lambda tally: (tally.count("a"), tally.is_odd("a")), False),
+        (lambda tally: (tally.counts.__setitem__("a", 7), tally.count("a")), True),
+        (lambda tally: (tally.counts.__setitem__("a", 7), tally.count("a"), tally.count("b")), False),
+    ],
+)
+def test_work_is_replayed_on_other_values_only_if_it_saw_no_more_than_answers(work, is_replayed):
+    blocks, journal, done = passages(scan("$a = b$", "notes.md")), Journal(), []
+    [entry] = entries = outline(blocks)
+
+    def outcome(start, working):
+        tally = Tally()
+        tally.counts["a"] = tally.counts["b"] = start
+        result = working.result_of(lambda: done.append(start) or work(tally), "work", entry, (), Books(tally))
+        return result, tally.counts["a"], tally.counts["b"]
+
+    outcome(1, Replaying(journal, blocks, entries))
+    replayed = outcome(3, Replaying(journal, blocks, entries))
+    assert (done == [1]) == is_replayed
+    assert replayed == outcome(3, Working())

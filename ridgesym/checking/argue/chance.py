@@ -32,7 +32,7 @@ def random_and_fixed(
         meaning = next((it for it in meanings.of(key)[:1] if it and not (it.is_layout or it.factors)), None)
         if meaning and meaning.link.has_moments:
             return False
-        has_law = any(fact.is_law and key.whole in fact.subjects for fact in facts.statements({key}))
+        has_law = facts.any_statement(frozenset([key]), _is_law_of, key.whole)
         # Whoever writes E[β] of the coefficients goes on to say that it is β.
         kinds = {part.shape.is_vector for part in fit.parts if part.thing == key.whole and not part.symbol.is_scalar}
         usual = {it.shape.is_vector for it in customs.get(key.whole, ()) if it.shape and it.kind.is_array}
@@ -63,3 +63,7 @@ def _are_bracketed(link: Link) -> bool:
         if operator_name(*items[at : at + 2]) in MOMENTS
     )
     return all(isinstance(first, Fenced) and (first.opener == "[" or not others) for first, *others in rests)
+
+
+def _is_law_of(fact: Fact, key: Key) -> bool:
+    return fact.is_law and key in fact.subjects

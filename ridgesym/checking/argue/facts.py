@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from copy import copy
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
@@ -20,7 +20,8 @@ from ridgesym.checking.outline.patterns import (
 )
 from ridgesym.checking.outline.sites import START, Place
 from ridgesym.checking.outline.spelling import Key, names_within
-from ridgesym.checking.replay.ledgers import Keeper, Ledger, Noted
+from ridgesym.checking.replay.dealings import errand, question
+from ridgesym.checking.replay.ledgers import Keeper, Ledger, Noted, Screen
 from ridgesym.checking.resolve.guises import Guise, Kind, Source
 from ridgesym.read.formula.queries import factors_of, head_of
 from ridgesym.read.formula.syntax import Chain, Expr, Name
@@ -168,7 +169,7 @@ def kin(key: Key) -> tuple[Key, ...]:
 class Facts(Keeper):
     given = Noted[frozenset[Key]](frozenset())
     """The names that explicit givens explain."""
-    latest = Noted[tuple[Fact, ...]](())
+    _latest = Noted[tuple[Fact, ...]](())
     """The last few equations, the latest first."""
     _recent = Noted[tuple[Fact, ...]](())
     """The statements of the last few formulas, in their order."""
@@ -191,6 +192,7 @@ class Facts(Keeper):
         """The names that have been given a law, by section."""
         self._nearness = Ledger[tuple[Place, Place, int], bool](lambda it: it[1].formula - it[0].formula <= it[2])
         self._hidden: tuple[Fact, ...] = ()
+        self.screen_ledgers()
 
     def reach(self, place: Place, sentence: Span | None) -> None:
         self.place, self.sentence = place, sentence
@@ -205,11 +207,16 @@ class Facts(Keeper):
         """The fact as it is kept, with its age."""
         self._clock = Age(self._clock.place, self._clock.earlier + 1)
         fact = replace(fact, age=self._clock)
+        self._keep(fact)
+        return fact
+
+    @errand
+    def _keep(self, fact: Fact) -> None:
         if fact.sort in (Sort.DEFINITION, Sort.DECOMPOSITION):
             self._definitions[fact] = True
             for subject in fact.subjects:
                 self._give_meaning(subject, fact)
-            return fact
+            return
         for subject in fact.subjects if fact.is_law else ():
             # A name that is given a law is random in its own right, whatever formula it had.
             self._meanings[subject] = tuple(it for it in self._meanings[subject] if it.opened_by is not None)
@@ -224,8 +231,11 @@ class Facts(Keeper):
             )
         self._recent += (fact,)
         if not fact.is_bound:
-            self.latest = (fact, *self.latest[:3])
-        return fact
+            self._latest = (fact, *self._latest[:3])
+
+    @question
+    def last_equation(self) -> Fact | None:
+        return next(iter(self._latest), None)
 
     def _give_meaning(self, subject: Key, fact: Fact) -> None:
         self.misdefined[subject] = None
@@ -261,10 +271,11 @@ class Facts(Keeper):
         subjects = self._with_laws[self.place.of_section]
         return {key for key in subjects if not (key.accent or key.is_capital or key in self.parameters)}
 
-    def last_hypotheses(self) -> list[Fact]:
+    @question
+    def last_hypotheses(self) -> tuple[Fact, ...]:
         """In the order in which they were stated."""
         recent = self._recent[-MOST_STATEMENTS:]
-        return [fact for fact in recent if fact.sort is Sort.HYPOTHESIS and fact.source is not Source.GIVEN]
+        return tuple(fact for fact in recent if fact.sort is Sort.HYPOTHESIS and fact.source is not Source.GIVEN)
 
     def definitions(self) -> list[Fact]:
         """In their order. This is for a walk that keeps no journal."""
@@ -273,14 +284,15 @@ class Facts(Keeper):
     def without_equations(self, *others: Fact) -> Facts:
         """A view without the last few equations, and without these facts."""
         facts = copy(self)
-        facts._hidden = (*self.latest, *others)
+        facts._hidden = (*self._latest, *others)
+        facts.screen = Screen()  # Its answers are not ours, so it reads the ledgers openly.
         return facts
 
     def withdraw(self, fact: Fact) -> None:
         """Drop a hypothesis, and what was found since."""
         gone = {fact, *(it for it in self._recent if it.sort is Sort.RESULT and it.age > fact.age)}
         self._drop(gone)
-        self.latest = tuple(other for other in self.latest if other not in gone)
+        self._latest = tuple(other for other in self._latest if other not in gone)
 
     def end_special_cases(self) -> None:
         self._general_since = Age(self._clock.place, self._clock.earlier + 1)
@@ -295,6 +307,20 @@ class Facts(Keeper):
         found = (fact for other in kin(key) for fact in self._meanings[other] if _explains(fact, other, key))
         return sorted({fact for fact in found if not self.has_lapsed(fact)}, key=_age, reverse=True)
 
+    @question
+    def is_defined(self, key: Key) -> bool:
+        """By the document itself."""
+        return bool(self.own_meanings(key))
+
+    @question
+    def has_formula(self, key: Key) -> bool:
+        return bool(self.own_formulas(key))
+
+    @question
+    def is_explained(self, key: Key) -> bool:
+        """By the document or the notation, under its own label or another."""
+        return bool(self.meanings(key) or self.relatives(key))
+
     def meanings(self, key: Key) -> list[Fact]:
         """The document's own formulas or, if it has none, those of the notation."""
         return self.own_formulas(key) or self.customary_meanings(key) or self.own_meanings(key)
@@ -306,16 +332,17 @@ class Facts(Keeper):
         customs = (fact for fact in self.customary if fact.head or fact.factors)
         found = (fact for fact in customs if any(it in fact.subjects and _explains(fact, it, key) for it in kin(key)))
         # Where ε is defined as a residual, y = Xβ + ε is no model.
-        models = (fact for fact in found if not any(map(self.own_formulas, fact.opened_by or ())))
+        models = (fact for fact in found if not any(map(self.has_formula, fact.opened_by or ())))
         return [fact for fact in models if self.given.isdisjoint(fact.subjects) and not fact.is_alias]
 
+    @question
     def alias(self, key: Key) -> Fact | None:
         """That a name is its twin in the other case, if the document explains only that, or prefers it."""
         for fact in self.customary if key.whole not in self.given and not self._is_spoken_of(key.whole) else ():
             if fact.is_alias and fact.head == key.whole:
                 [twin] = fact.needs
                 is_explained = (
-                    self.own_formulas(twin) or self._is_spoken_of(twin) or self.own_formulas(twin._replace(places=1))
+                    self.has_formula(twin) or self._is_spoken_of(twin) or self.has_formula(twin._replace(places=1))
                 )
                 if twin not in self.given and (is_explained or self.customary_meanings(twin)):
                     return fact
@@ -334,6 +361,7 @@ class Facts(Keeper):
         labelled = self.meanings(key._replace(accent="hat")) if key.label and not key.accent else []
         return [*labelled[:1], *sorted(found, key=_age, reverse=True)]
 
+    @question
     def _is_spoken_of(self, key: Key) -> bool:
         about = (fact for fact in self._statements[key] if key in fact.subjects)
         return key in self.given or any(not self.has_lapsed(fact) for fact in about)
@@ -345,10 +373,15 @@ class Facts(Keeper):
         own = sorted((fact for fact in found if self.has_lapsed(fact) == lapsed), key=_age, reverse=True)
         return own if lapsed else [*own, *self._customary_statements(wholes)]
 
+    @question
+    def any_statement(self, things: frozenset[Key], test: Callable[..., bool], *arguments: Hashable) -> bool:
+        """Whether one on these names passes an importable test."""
+        return any(test(fact, *arguments) for fact in self.statements(things))
+
     def _customary_statements(self, wholes: set[Key]) -> Iterator[Fact]:
         for fact in self.customary:
             bears = fact.sort is Sort.HYPOTHESIS and not wholes.isdisjoint(fact.link.things)
-            if bears and not any(self._is_spoken_of(key) or self.own_formulas(key) for key in fact.subjects):
+            if bears and not any(self._is_spoken_of(key) or self.has_formula(key) for key in fact.subjects):
                 yield fact
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from ridgesym.checking.argue.facts import Fact, Facts, Sort, kin
+from ridgesym.checking.argue.facts import Age, Fact, Facts, Sort, kin
 from ridgesym.checking.argue.meanings import Meanings
 from ridgesym.checking.outline.links import Link
 from ridgesym.checking.outline.patterns import (
@@ -20,6 +20,7 @@ from ridgesym.checking.outline.patterns import (
 )
 from ridgesym.checking.outline.phrases import occurrences
 from ridgesym.checking.outline.spelling import Key, counts_in, names_within
+from ridgesym.checking.replay.dealings import question
 from ridgesym.checking.resolve.fitting import Fit
 from ridgesym.checking.resolve.guises import Kind, Source
 from ridgesym.terms import Form
@@ -157,14 +158,12 @@ class Selection:
 
     def lapsed(self, full: Grounds) -> Iterator[Grounds]:
         """With one hypothesis that is no longer in force."""
-        things = self._reach(full.meanings)
-        for fact in [it for it in self._facts.statements(things, lapsed=True) if _is_covered(it, things)][:2]:
+        for fact in _lapsed_on(self._facts, self._reach(full.meanings)):
             kept = [it for it in full.keeping().statements if it.link.things != fact.link.things]
             yield full._replace(statements=(*kept, fact))
 
     def faults(self, full: Grounds) -> list[Fact]:
-        things = self._reach(full.meanings)
-        return [it for it in self._facts.statements(things) if it.sort is Sort.FAULT and _is_covered(it, things)][:1]
+        return list(_fault_on(self._facts, self._reach(full.meanings)))
 
     def _grounds(self, picks: Mapping[Key, Fact | None]) -> Grounds:
         meanings = self._meanings(self._things, picks)
@@ -187,7 +186,11 @@ class Selection:
                 return
             opened = {subject for outer in path for subject in outer.subjects}
             taken = opened.union(*(other.subjects for other in found))
-            if taken.isdisjoint(fact.subjects) and opened.isdisjoint(fact.needs) and not self._is_undone(fact):
+            if (
+                taken.isdisjoint(fact.subjects)
+                and opened.isdisjoint(fact.needs)
+                and not _is_undone(self._facts, fact.subjects, fact.needs, fact.age)
+            ):
                 self._open.note(fact)
                 for needed in sorted(fact.needs):
                     visit(needed, (*path, fact))
@@ -196,13 +199,6 @@ class Selection:
         for key in sorted(things):
             visit(key, ())
         return list(found)
-
-    def _is_undone(self, fact: Fact) -> bool:
-        """After e = y - Xb, a later y = Xβ + e makes e something else."""
-        others = (other for key in fact.needs for other in self._facts.own_formulas(key)[:1])
-        later = (other for other in others if other.age > fact.age)
-        wholes = {key.whole for key in fact.subjects}
-        return any(not wholes.isdisjoint(key.whole for key in other.needs) for other in later)
 
     def _options(self, key: Key) -> list[Fact | None]:
         if key not in self._choices and key not in self._variables:
@@ -219,18 +215,6 @@ class Selection:
         is_too_large = fact.is_large_size and not has_large_figure(*self._link.sides)
         return is_too_large or (fact.sort is Sort.RESULT and fact.link in self._barred)
 
-    def _bears_on(self, fact: Fact, things: frozenset[Key]) -> bool:
-        """Whether it speaks of these names alone, or would once one name is put in: X = QR, in the normal equations."""
-        if _is_covered(fact, things):
-            return True
-        others = [key for key in fact.link.things if not _is_among(key, things)]
-        if len(others) != 1 or fact.is_bound or fact.place.section != self._facts.place.section:
-            return False
-        return any(
-            it.needs and all(_is_among(key, things) for key in it.needs)
-            for it in self._facts.own_formulas(others[0])[:1]
-        )
-
     def _rewrites(self, fact: Fact) -> bool:
         """Whether the link takes away or brings in one side of this equation, word for word."""
         left, right = self._link.sides
@@ -240,34 +224,16 @@ class Selection:
     def _reach(self, meanings: Sequence[Fact]) -> frozenset[Key]:
         return self._things.union(*(fact.link.things for fact in meanings), *(fact.subjects for fact in meanings))
 
-    def _linked_givens(self, things: frozenset[Key]) -> list[Fact]:
-        """The explicit givens that a chain of shared names leads to. Each counts, whatever the link holds."""
-        givens: list[Fact] = []
-        while new := [it for it in self._facts.statements(things) if it.source is Source.GIVEN and it not in givens]:
-            givens += new
-            things = things.union(*(it.link.things for it in new))
-        return givens
-
     def _with_statements(self, meanings: Sequence[Fact]) -> Grounds:
         things = self._reach(meanings)
         has_moments = self._has_moments or any(fact.link.has_moments for fact in meanings)
-        has_derivative = self._link.has_derivative
-        defined = {fact.head for fact in meanings}
-        found = []
-        for fact in self._facts.statements(things):
-            if self._is_idle(fact):
-                continue
-            if fact.is_law and fact.subjects and fact.sort is Sort.HYPOTHESIS:
-                is_about = not fact.subjects.isdisjoint(key.whole for key in things)
-                found += [fact] * (has_moments and is_about and not (fact.chain and fact.subjects <= defined))
-            elif fact.sort not in (Sort.FAULT, Sort.TACIT) and self._bears_on(fact, things):
-                found += [fact] * (
-                    (has_moments or not fact.is_law) and (has_derivative or not fact.link.has_derivative)
-                )
+        defined = frozenset(fact.head for fact in meanings if fact.head)
+        bearing = _bearing_on(self._facts, things, defined, has_moments, self._link.has_derivative)
+        found = [fact for fact in bearing if not self._is_idle(fact)]
         found += [fact for fact in self._bounds if fact not in found]
-        found += [fact for fact in self._linked_givens(things) if fact not in found]
+        found += [fact for fact in _linked_givens(self._facts, things) if fact not in found]
         named = things.union(*(fact.link.things for fact in found))
-        bounds = [it for it in self._facts.statements(named) if it.is_bound and it.line is None and it not in found]
+        bounds = [it for it in _customary_bounds(self._facts, named) if it not in found]
         found.sort(key=lambda fact: not self._rewrites(fact))
         laws = [it for it in found if it.is_law and it.subjects][:MOST_LAWS]
         kept = laws + [it for it in found if not (is_background(it) or it in laws)][:MOST_STATEMENTS]
@@ -275,6 +241,65 @@ class Selection:
         return Grounds(tuple(meanings), tuple(dict.fromkeys(statements)), premises=self._premises)
 
 
+@question
+def _bearing_on(
+    facts: Facts, things: frozenset[Key], defined: frozenset[Key], has_moments: bool, has_derivative: bool
+) -> tuple[Fact, ...]:
+    def bears(fact: Fact) -> bool:
+        if fact.is_law and fact.subjects and fact.sort is Sort.HYPOTHESIS:
+            is_about = not fact.subjects.isdisjoint(key.whole for key in things)
+            return has_moments and is_about and not (fact.chain and fact.subjects <= defined)
+        is_of_its_kind = (has_moments or not fact.is_law) and (has_derivative or not fact.link.has_derivative)
+        return fact.sort not in (Sort.FAULT, Sort.TACIT) and is_of_its_kind and _speaks_of(facts, fact, things)
+
+    return tuple(filter(bears, facts.statements(things)))
+
+
+def _speaks_of(facts: Facts, fact: Fact, things: frozenset[Key]) -> bool:
+    """Whether it speaks of these names alone, or would once one name is put in: X = QR, in the normal equations."""
+    if _is_covered(fact, things):
+        return True
+    others = [key for key in fact.link.things if not _is_among(key, things)]
+    if len(others) != 1 or fact.is_bound or fact.place.section != facts.place.section:
+        return False
+    return any(it.needs and all(_is_among(key, things) for key in it.needs) for it in facts.own_formulas(others[0])[:1])
+
+
+@question
+def _linked_givens(facts: Facts, things: frozenset[Key]) -> tuple[Fact, ...]:
+    """The explicit givens that a chain of shared names leads to. Each counts, whatever the link holds."""
+    givens: list[Fact] = []
+    while new := [it for it in facts.statements(things) if it.source is Source.GIVEN and it not in givens]:
+        givens += new
+        things = things.union(*(it.link.things for it in new))
+    return tuple(givens)
+
+
+@question
+def _customary_bounds(facts: Facts, things: frozenset[Key]) -> tuple[Fact, ...]:
+    return tuple(it for it in facts.statements(things) if it.is_bound and it.line is None)
+
+
+@question
+def _lapsed_on(facts: Facts, things: frozenset[Key]) -> tuple[Fact, ...]:
+    return tuple(it for it in facts.statements(things, lapsed=True) if _is_covered(it, things))[:2]
+
+
+@question
+def _fault_on(facts: Facts, things: frozenset[Key]) -> tuple[Fact, ...]:
+    return tuple(it for it in facts.statements(things) if it.sort is Sort.FAULT and _is_covered(it, things))[:1]
+
+
+@question
+def _is_undone(facts: Facts, subjects: frozenset[Key], needs: frozenset[Key], age: Age) -> bool:
+    """Of a definition. After e = y - Xb, a later y = Xβ + e makes e something else."""
+    others = (other for key in needs for other in facts.own_formulas(key)[:1])
+    later = (other for other in others if other.age > age)
+    wholes = {key.whole for key in subjects}
+    return any(not wholes.isdisjoint(key.whole for key in other.needs) for other in later)
+
+
+@question
 def _has_formula(facts: Facts, key: Key) -> bool:
     return any(fact.opened_by is None for fact in facts.own_meanings(key)[:1])
 

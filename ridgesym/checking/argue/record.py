@@ -98,7 +98,7 @@ class Record(Keeper):
     def is_unexplained(self, key: Key, since: Place) -> bool:
         """Whether the name has no meaning, and stands in no formula before a place."""
         is_old = (self._first_seen[key.whole] or since) < since or key.whole in self.table.customs(since).guises
-        return not (is_old or self.facts.meanings(key) or self.facts.relatives(key) or key.whole in self.facts.given)
+        return not (is_old or self.facts.is_explained(key) or key.whole in self.facts.given)
 
     def _is_in_use(self, key: Key) -> bool:
         return bool(self._first_seen[key.whole]) or key.whole in self.table.customs(self.facts.place).guises
@@ -107,8 +107,7 @@ class Record(Keeper):
         """Whether anything is known of the name on its left, from which the link could follow."""
         assert link.head
         key, facts = link.key(link.head).thing, self.facts
-        statements = (fact for fact in facts.statements({key}) if not fact.is_bound and not fact.is_law)
-        return bool(facts.meanings(key) or facts.relatives(key) or any(statements) or self.is_given(link))
+        return facts.is_explained(key) or facts.any_statement(frozenset([key]), _is_equation) or self.is_given(link)
 
     def is_noise(self, key: Key) -> bool:
         """Whether the notation gives it a law, or the document's model has brought it in."""
@@ -119,8 +118,7 @@ class Record(Keeper):
     def has_given_law(self, key: Key) -> bool:
         """Whether an explicit given states its whole distribution, so that no moment of it is left to suppose."""
         wholes = {key.whole, Key(key.letter, key.accent)} if len(key.label) == 1 else {key.whole}
-        laws = (it for it in self.facts.statements(wholes) if it.source is Source.GIVEN and wholes & it.subjects)
-        return any(it.is_law and not it.link.has_moments for it in laws)
+        return self.facts.any_statement(frozenset(wholes), _is_given_law, frozenset(wholes))
 
     def brings_in_names(self, link: Link) -> bool:
         return any(self.is_new(link.between(name, name)) for name in link.names)
@@ -208,7 +206,7 @@ class Record(Keeper):
             if is_modelled and source is Source.STATED and isinstance(link.right, Terms):
                 for noise in brought & link.things_in(link.right.items[-1]):
                     self._noises[noise.whole] = True
-        elif self._last_seen[key] == self.facts.place.of_section and not is_told and not self.facts.own_meanings(key):
+        elif self._last_seen[key] == self.facts.place.of_section and not is_told and not self.facts.is_defined(key):
             opened_by = frozenset(it for it in needs if not self._is_in_use(it)) or None
         is_of_a_parameter = key.whole in self.facts.parameters and key.places and not is_layout(link.right)
         narrows = source is Source.STATED and bool(is_of_a_parameter or is_figure(link.right))
@@ -226,10 +224,8 @@ class Record(Keeper):
         )
 
     def statement(self, link: Link, sort: Sort, line: Span | None, source: Source = Source.STATED) -> Fact:
-        is_about_old_names = all(self._is_in_use(key) and not self.facts.own_meanings(key) for key in link.things)
-        is_in_a_case = sort is not Sort.HYPOTHESIS and any(
-            it.narrows and not it.is_bound for it in self.facts.statements(link.things)
-        )
+        is_about_old_names = all(self._is_in_use(key) and not self.facts.is_defined(key) for key in link.things)
+        is_in_a_case = sort is not Sort.HYPOTHESIS and self.facts.any_statement(link.things, _picks_a_case)
         is_special = (is_about_old_names and not link.has_moments) or is_in_a_case
         narrows = source is Source.STATED and sort is not Sort.TACIT and is_special
         return Fact(link, sort, source, self.facts.place, line, guises=self._guises(link), narrows=narrows)
@@ -273,3 +269,16 @@ class Record(Keeper):
                 self._first_seen[key.whole] = self.facts.place
         if varied := variables_of(DERIVATIVES | OPTIMA, *link.sides):
             self.variables |= {link.key(name).letter for name in varied}
+
+
+def _is_equation(fact: Fact) -> bool:
+    return not fact.is_bound and not fact.is_law
+
+
+def _is_given_law(fact: Fact, wholes: frozenset[Key]) -> bool:
+    is_given = fact.source is Source.GIVEN and not wholes.isdisjoint(fact.subjects)
+    return is_given and fact.is_law and not fact.link.has_moments
+
+
+def _picks_a_case(fact: Fact) -> bool:
+    return fact.narrows and not fact.is_bound

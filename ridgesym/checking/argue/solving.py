@@ -46,7 +46,7 @@ class Solving(Keeper):
         letters = {key.letter for key in link.things}
         found = [
             fact
-            for fact in record.facts.latest[:1]
+            for fact in filter(None, [record.facts.last_equation()])
             if self._is_near(fact, 1 if site.by_arrow else FORMULAS_AN_EQUATION_LASTS)
             and (site.by_arrow or (len(letters & {key.letter for key in fact.link.things}) > 1 and not fact.is_law))
         ]

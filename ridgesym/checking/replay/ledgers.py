@@ -3,11 +3,40 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
-from typing import Any, Generic, Self, TypeVar, cast
+from typing import Any, Generic, Self, TypeAlias, TypeVar, cast
 from weakref import ref
 
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
+T = TypeVar("T")
+
+Call: TypeAlias = tuple[Callable[..., Any], tuple[Any, ...]]
+"""A function of a keeper, and its further arguments."""
+
+
+class Screen:
+    """While it is up, a keeper answers a question or runs an errand: see `dealings`."""
+
+    def __init__(self) -> None:
+        self.is_up = False
+        self.turn_page()
+
+    def turn_page(self) -> None:
+        self.answers: dict[Call, Hashable] = {}
+        self.errands: list[Call] = []
+        self.has_writes = False
+        self.is_breached = False
+        """Whether something was written on one side of it, and then used on the other."""
+
+    def behind(self, function: Callable[..., T], *arguments: object) -> T:
+        was_up, self.is_up = self.is_up, True
+        try:
+            return function(*arguments)
+        except BaseException:
+            self.is_breached = True
+            raise
+        finally:
+            self.is_up = was_up
 
 
 class Ledger(Generic[K, V]):
@@ -22,20 +51,30 @@ class Ledger(Generic[K, V]):
     def __init__(self, otherwise: Callable[[K], V]) -> None:
         self._otherwise = otherwise
         self._values: dict[K, V] = {}
-        self.read: dict[K, V] = {}
-        """The values that were asked for before they were written."""
-        self.written: dict[K, V] = {}
+        self.screen = Screen()
+        self.turn_page()
 
     def __getitem__(self, key: K) -> V:
-        if key in self.read and not self.written:
-            return self.read[key]
         value = self.unnoted(key)
-        if key not in self.written:
+        if key in self.written:
+            self._note_crossing(key)
+        else:
             self.read[key] = value
+            if not self.screen.is_up:
+                self.openly_read[key] = value
         return value
 
     def __setitem__(self, key: K, value: V) -> None:
+        if key in self.written:
+            self._note_crossing(key)
         self._values[key] = self.written[key] = value
+        self.screen.has_writes = True
+        if not self.screen.is_up:
+            self.openly_written[key] = value
+
+    def _note_crossing(self, key: K) -> None:
+        if self.screen.is_up == (key in self.openly_written):
+            self.screen.is_breached = True
 
     def unnoted(self, key: K) -> V:
         if key not in self._values:
@@ -44,7 +83,12 @@ class Ledger(Generic[K, V]):
 
     def turn_page(self) -> None:
         """Forget what was noted so far."""
-        self.read, self.written = {}, {}
+        self.read: dict[K, V] = {}
+        """The values that were asked for before they were written."""
+        self.written: dict[K, V] = {}
+        self.openly_read: dict[K, V] = {}
+        self.openly_written: dict[K, V] = {}
+        """Those of the two that were so in front of the screen."""
 
     def clear(self) -> None:
         self._values.clear()
@@ -56,7 +100,13 @@ class Keeper:
 
     def __init__(self) -> None:
         kind = type(self)
+        self.screen = Screen()
         self.attributes = Ledger[str, Any](lambda name: vars(kind)[name].at_first)
+
+    def screen_ledgers(self) -> None:
+        """A keeper with questions or errands calls this once it has its ledgers."""
+        for ledger in self.ledgers():
+            ledger.screen = self.screen
 
     def answering(self, method: Callable[[Self, K], V]) -> Ledger[K, V]:
         """A ledger of what a method returns. It makes no cycle, so a document's syntax is freed with its keeper."""

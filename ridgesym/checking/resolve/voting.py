@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ridgesym.checking.outline.sites import Entry, Expression, SideStatement, Site
 from ridgesym.checking.outline.spelling import Key
-from ridgesym.checking.replay.journal import Working
+from ridgesym.checking.replay.journal import Books, Working
 from ridgesym.checking.resolve.fitting import Fitter
 from ridgesym.checking.resolve.guises import Guise
 from ridgesym.checking.resolve.table import Table
@@ -32,17 +32,18 @@ def resolve(
     working: Working,
 ) -> Table:
     linked = (entry for entry in entries if isinstance(entry, Site | Expression | SideStatement))
-    usages = {it.link: working.result_of(partial(usage_in, it.link), "usage", it, it.link, ()) for it in linked}
+    none = Books()
+    usages = {it.link: working.result_of(partial(usage_in, it.link), "usage", it, it.link, none) for it in linked}
     table = Table(entries, notation, usages)
     formulas = [entry for entry in entries if isinstance(entry, Expression) or _is_equation(entry)]
     if len(formulas) < 2:
         return table
     voters = [it for it in formulas if isinstance(it, Site | Expression) and usages[it.link].names > 1]
     voters = [it for it in voters if wanted(it.formula.span.source)]
-    ledgers, ballots = list(table.ledgers()), []
+    books, ballots = Books(table), []
     for entry in voters:
         inputs = table.overall, given, entry.link, entry.place
-        ballots.append(working.result_of(partial(_ballot, table, entry, given), "vote", entry, inputs, ledgers))
+        ballots.append(working.result_of(partial(_ballot, table, entry, given), "vote", entry, inputs, books))
     for entry, ballot in zip(voters, ballots, strict=True):
         for key, guise, weight in ballot.guises:
             table.vote(key, entry.place, guise, weight, entry.link.sign)

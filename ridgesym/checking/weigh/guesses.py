@@ -101,5 +101,5 @@ def _of_shapes(hearing: Hearing, evidence: SlipEvidence, context: Context, least
     for name, key in sorted(names.items(), key=lambda pair: (pair[0].text not in at_fault, pair[1] not in arrays)):
         if defined.isdisjoint((key.thing, key.whole, key.matrix)):
             known = (context.table.ranking(each, context.facts.place)[0].source for each in (key, key.whole))
-            if max(known) < least and not context.facts.own_meanings(key.thing):
+            if max(known) < least and not context.facts.is_defined(key.thing):
                 yield f"${name.text}$ is something other than it is taken for"
