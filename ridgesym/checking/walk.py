@@ -61,7 +61,8 @@ class Walk:
         self._givens = Givens(self._record, self._solving)
         self._relations = Relations(self._record, self._solving, self._givens, is_question=question)
         self._chains = 0
-        self._habits, self._working = Habits(()), Working()
+        self._working = Working()
+        self._habits = Habits((), self._working)
 
     @classmethod
     def fixed(cls, givens: Iterable[str]) -> Walk:
@@ -99,7 +100,7 @@ class Walk:
         near = range(min(asked, default=0) - FORMULAS_SKIMMED, max(asked, default=0) + 1)
         working = self._working = Working() if journal is None else Replaying(journal, blocks, entries)
         record.table = resolve(entries, self._notation, record.given, wanted, working)
-        self._habits = Habits(entries)
+        self._habits = Habits(entries, working)
         self._books = Books(*self.keepers)
         found: list[CheckedStep] = []
         for entry in entries:

@@ -232,7 +232,7 @@ class Tally(Keeper):
     ("work", "is_replayed"),
     [
         (lambda tally: (tally.is_odd("a"), tally.count("a")), True),
-        (lambda tally: (tally.count("a"), tally.count("a"), tally.is_odd("b")), True),
+        (lambda tally: (tally.count("a"), tally.count("a"), tally.count("b")), True),
         (lambda tally: (tally.counts["a"], tally.count("a")), False),
         (lambda tally: (tally.count("a"), tally.counts["a"]), False),
         (lambda tally: (tally.count("a"), tally.is_odd("a")), False),

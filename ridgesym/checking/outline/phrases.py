@@ -37,37 +37,38 @@ Words: TypeAlias = tuple[str, ...]
 class Phrase(NamedTuple):
     words: Words
     names: int
-    span: Span
     open_at: range
     """The places at which a slip in it is looked for."""
     marks: Words
     """Those that it may have lost. n x and n x² are both common, and so are a bracket and its transpose."""
 
 
-@remembered
-def phrases_in(side: Expr) -> list[Phrase]:
+_Placed: TypeAlias = tuple[Phrase, Span]
+
+
+def phrases_in(side: Expr) -> list[_Placed]:
     """Each sum and each product, and each bracket and matrix together with what stands next to it."""
-    found: list[Phrase] = []
+    found: list[_Placed] = []
     for node in side.walk():
         if isinstance(node, Terms | Factors) or node is side:
             words = _signed(node) if isinstance(node, Terms) else _words(unsigned(node))
             names = _names(node)
             marks = (TRANSPOSE, INVERSE, SQUARE) if names > 2 else (TRANSPOSE,)
-            found.append(Phrase(words, names, node.span, range(isinstance(node, Terms), len(words)), marks))
+            found.append((Phrase(words, names, range(isinstance(node, Terms), len(words)), marks), node.span))
         found += (*_brackets_among(node), *_names_among(node), *_patterns_among(node))
     return found
 
 
-def _names_among(node: Expr) -> Iterator[Phrase]:
+def _names_among(node: Expr) -> Iterator[_Placed]:
     items = [item for item in factors_of(node) if not isinstance(item, Times)]
     for before, item, after in zip(items, items[1:], items[2:], strict=False):
         if isinstance(name := under_scripts(item), Name) and key_of(name).is_capital:
             words = (_EDGE, *_words(before)[-1:], *_words(item), *_words(after)[:1], _EDGE)
             is_bare = item is name and not isinstance(before, Operator)
-            yield Phrase(words, 3, item.span, range(2, 2 + is_bare), (INVERSE, TRANSPOSE))
+            yield Phrase(words, 3, range(2, 2 + is_bare), (INVERSE, TRANSPOSE)), item.span
 
 
-def _patterns_among(node: Expr) -> Iterator[Phrase]:
+def _patterns_among(node: Expr) -> Iterator[_Placed]:
     """A bracket, and beside it a name that it has twice. That name is blanked: (ZᵀZ)⁻¹Zᵀ is (XᵀX)⁻¹Xᵀ again."""
     for first, second in pairwise(item for item in factors_of(node) if not isinstance(item, Times)):
         for bracket, named in ((first, second), (second, first)):
@@ -77,7 +78,7 @@ def _patterns_among(node: Expr) -> Iterator[Phrase]:
                     words = tuple(ANY_NAME if word == name else word for word in (*_words(first), *_words(second)))
                     joint, span = len(_words(first)), first.span._replace(end=second.span.end)
                     at_the_joint = range(joint - 1, joint + (named is second))
-                    yield Phrase(words, 3, span, at_the_joint, (INVERSE, TRANSPOSE))
+                    yield Phrase(words, 3, at_the_joint, (INVERSE, TRANSPOSE)), span
 
 
 def occurrences(part: Expr, whole: Expr) -> int:
@@ -90,7 +91,7 @@ def _spaced(expr: Expr) -> str:
     return f" {'  '.join(_signed(expr)[1:])} "
 
 
-def _brackets_among(node: Expr) -> Iterator[Phrase]:
+def _brackets_among(node: Expr) -> Iterator[_Placed]:
     items = [item for item in factors_of(node) if not isinstance(item, Times)] if isinstance(node, Factors) else []
     for at, item in enumerate(items):
         if isinstance(under_scripts(item), Fenced) and not (at and isinstance(items[at - 1], Name)):
@@ -98,7 +99,7 @@ def _brackets_among(node: Expr) -> Iterator[Phrase]:
             before = () if after else _words(items[at - 1])[-1:]
             words = (_EDGE, *before, *_words(item), *after, _EDGE)
             end = len(words) - len(after) - 2
-            yield Phrase(words, min(_names(item) + 1, 3), item.span, range(end, end + 1), (INVERSE, SQUARE))
+            yield Phrase(words, min(_names(item) + 1, 3), range(end, end + 1), (INVERSE, SQUARE)), item.span
 
 
 def _names(expr: Expr) -> int:

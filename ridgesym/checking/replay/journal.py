@@ -127,6 +127,8 @@ class Replaying(Working):
         return _Account(asked, answers, packing.packed(outcome))
 
     def _would_read_the_same(self, account: _Account, books: Books) -> bool:
+        if not books.keepers:
+            return True
         read, questions = self._packing.unpacked(account.asked)
         answers = [ledger.unnoted(key) for ledger, keys in zip(books.ledgers, read, strict=True) for key in keys]
         return account.answers == self._packing.of(answers + _called(questions, books))

@@ -7,12 +7,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from ridgesym.checking.outline.patterns import is_derivative
 from ridgesym.checking.outline.phrases import ANY_NAME, INVERSE, SQUARE, TRANSPOSE, Phrase, Words, phrases_in
 from ridgesym.checking.outline.sites import Entry, Expression, Site
+from ridgesym.checking.replay.journal import Books, Working
 from ridgesym.read.formula.syntax import Expr
 from ridgesym.read.spans import Span
 
@@ -33,43 +34,63 @@ class Lapse(NamedTuple):
 
 class _Use(NamedTuple):
     side: Expr
-    phrase: Phrase
+    number: int
+    """Among the phrases of the side."""
     site: Site | Expression
+
+    @property
+    def span(self) -> Span:
+        return phrases_in(self.side)[self.number][1]
 
 
 class Habits:
-    def __init__(self, entries: Sequence[Entry]) -> None:
-        self._entries = entries
+    def __init__(self, entries: Sequence[Entry], working: Working) -> None:
+        self._entries = [entry for entry in entries if isinstance(entry, Site | Expression)]
+        self._working = working
+
+    @cached_property
+    def _phrases(self) -> dict[Expr, list[Phrase]]:
+        found: dict[Expr, list[Phrase]] = {}
+        for entry in self._entries:
+            sides = new_sides(entry)
+            phrases = self._working.result_of(partial(_phrases_of, sides), "phrases", entry, sides, Books())
+            found.update(zip(sides, phrases, strict=True))
+        return found
 
     @cached_property
     def _uses(self) -> dict[Words, list[_Use]]:
         uses: defaultdict[Words, list[_Use]] = defaultdict(list)
         for entry in self._entries:
-            if isinstance(entry, Site | Expression):
-                for side in new_sides(entry):
-                    for words, phrase in {it.words: it for it in phrases_in(side)}.items():
-                        uses[words].append(_Use(side, phrase, entry))
+            for side in new_sides(entry):
+                for words, number in {it.words: at for at, it in enumerate(self._phrases[side])}.items():
+                    uses[words].append(_Use(side, number, entry))
         return dict(uses)
 
     def lapse_in(self, site: Site, *, is_claim: bool) -> Lapse | None:
         """A part that is written so only here, and elsewhere with one mark more or with one other sign."""
         may_lack_a_square = not (site.link.has_zero_side or is_derivative(*site.run.sides))
         for side in new_sides(site):
-            for phrase in sorted(phrases_in(side), key=lambda it: len(it.words)):
-                repeats = sum(use.side is not side for use in self._uses.get(phrase.words, ()))
+            for number, phrase in sorted(enumerate(self._phrases[side]), key=lambda it: len(it[1].words)):
                 for words, difference in _mended(phrase, may_lack_a_square=may_lack_a_square):
-                    others = self._uses.get(words, [])
+                    if not (others := self._uses.get(words)):
+                        continue
                     if any(use.side is side for use in others):
                         continue  # Whoever writes both in one breath means both.
+                    repeats = sum(use.side is not side for use in self._uses.get(phrase.words, ()))
                     if len(others) >= _OUTNUMBERING * repeats and _is_a_habit(others, phrase, is_claim=is_claim):
-                        usual = min(others, key=lambda use: abs(use.site.place.formula - site.place.formula)).phrase
-                        written = " ".join(usual.span.text.replace("&", " ").split())
-                        return Lapse(phrase.span, f"{usual.span.in_words} has ${written}$, and {difference}")
+                        usual = min(others, key=lambda use: abs(use.site.place.formula - site.place.formula)).span
+                        written = " ".join(usual.text.replace("&", " ").split())
+                        span = _Use(side, number, site).span
+                        return Lapse(span, f"{usual.in_words} has ${written}$, and {difference}")
         return None
 
 
 def new_sides(entry: Site | Expression) -> list[Expr]:
     return [*entry.link.sides] if isinstance(entry, Site) and entry.first else [entry.link.right]
+
+
+def _phrases_of(sides: Sequence[Expr]) -> list[list[Phrase]]:
+    return [[phrase for phrase, _ in phrases_in(side)] for side in sides]
 
 
 def _mended(phrase: Phrase, *, may_lack_a_square: bool) -> Iterator[tuple[Words, str]]:
