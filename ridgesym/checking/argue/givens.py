@@ -157,6 +157,8 @@ class Givens(Keeper):
     def with_contradiction(self, found: list[CheckedStep]) -> list[CheckedStep]:
         """The steps, and one for the first given with which nothing meets the givens. Later steps only echo that."""
         givens = tuple(given for given in self._record.given.givens if given in self._places)
+        if not givens:
+            return found
         witnessed = (
             step.claim for step in found if step.claim and (step.verdict.holds or step.judgement.counterexample)
         )
