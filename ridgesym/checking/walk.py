@@ -18,7 +18,7 @@ from ridgesym.checking.codes import Code
 from ridgesym.checking.outline.sites import Entry, Expression, Lost, PassedOver, SideStatement, Site, outline
 from ridgesym.checking.questions import question_step
 from ridgesym.checking.relations import Relations
-from ridgesym.checking.replay.journal import Journal, Replaying, Working
+from ridgesym.checking.replay.journal import Books, Journal, Replaying, Working
 from ridgesym.checking.replay.ledgers import Keeper
 from ridgesym.checking.resolve.guises import Source
 from ridgesym.checking.resolve.table import Table
@@ -56,12 +56,13 @@ class Walk:
         """The formulas that hold no relation. Only a walk with fixed givens reads them."""
         self.passed_over: list[PassedOver] = []
         self._notation = notation
-        self._record = Record(Table((), notation), is_fixed=fixed)
+        self._record = Record(Table((), notation, {}), is_fixed=fixed)
         self._solving = Solving(self._record)
         self._givens = Givens(self._record, self._solving)
         self._relations = Relations(self._record, self._solving, self._givens, is_question=question)
         self._chains = 0
-        self._habits, self._working = Habits(()), Working()
+        self._working = Working()
+        self._habits = Habits((), self._working)
 
     @classmethod
     def fixed(cls, givens: Iterable[str]) -> Walk:
@@ -99,8 +100,8 @@ class Walk:
         near = range(min(asked, default=0) - FORMULAS_SKIMMED, max(asked, default=0) + 1)
         working = self._working = Working() if journal is None else Replaying(journal, blocks, entries)
         record.table = resolve(entries, self._notation, record.given, wanted, working)
-        self._habits = Habits(entries)
-        self._ledgers = [ledger for keeper in self.keepers for ledger in keeper.ledgers()]
+        self._habits = Habits(entries, working)
+        self._books = Books(*self.keepers)
         found: list[CheckedStep] = []
         for entry in entries:
             try:
@@ -108,7 +109,7 @@ class Walk:
                     if entry.place.formula in near:
                         self._skim(entry)
                     continue
-                found += filter(None, [self._enter(entry, len(found))])
+                found += filter(None, [record.table.citations.filled_in(self._enter(entry, len(found)))])
             except Exception as error:
                 # One formula must never cost the user the verdicts on all others.
                 span = entry.sign if isinstance(entry, PassedOver) else entry.span
@@ -122,12 +123,13 @@ class Walk:
     def keepers(self) -> Sequence[Keeper]:
         """All that one entry leaves for another is with these."""
         record, relations = self._record, self._relations
-        return record, record.facts, record.table, self._solving, self._givens, relations, relations.implication
+        of_the_record = record, record.facts, record.table, record.table.citations
+        return *of_the_record, self._solving, self._givens, relations, relations.implication
 
     def _replayed(self, work: Callable[[AnyEntry], T], entry: AnyEntry) -> T:
         facts = self._record.facts
         inputs = self._record.table.overall, facts.customary, self._record.awaiting, facts.place, facts.sentence, entry
-        return self._working.result_of(partial(work, entry), work.__name__, entry, inputs, self._ledgers)
+        return self._working.result_of(partial(work, entry), work.__name__, entry, inputs, self._books)
 
     def _skim(self, entry: Site | SideStatement | Expression) -> None:
         if isinstance(entry, Site):
