@@ -3,7 +3,7 @@
 import errno
 import os
 import shutil
-from contextlib import suppress
+from codecs import BOM_UTF8
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -29,10 +29,10 @@ class _Decoded(NamedTuple):
 
 def _decoded(data: bytes) -> _Decoded:
     """In the encoding that a byte order mark names, or else in the first of `_ENCODINGS` that fits."""
-    with suppress(UnicodeDecodeError):
-        return _Decoded(data.decode("utf-8-sig"), "utf-8")
-    from bs4 import UnicodeDammit  # It is slow to import.
+    from bs4 import UnicodeDammit
 
+    if data in (b"", BOM_UTF8):
+        return _Decoded("", "utf-8")  # The library logs a warning for an empty text.
     decoded = UnicodeDammit(data, user_encodings=_ENCODINGS)
     return _Decoded(decoded.unicode_markup or "", decoded.original_encoding or "utf-8")
 
