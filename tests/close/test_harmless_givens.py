@@ -5,6 +5,8 @@ from close.stated import Setting
 SETTING = Setting(r"a, b, c, t \in \mathbb{R}", "none")
 VECTORS = r"x, y, v \in \mathbb{R}^n"
 SLOPE, LIMIT = r"\frac{d}{dt} (t c) = c", r"\lim_{t \to \infty} \frac{c}{t} = 0"
+HIERARCHY = [r"\mathbb{E}[a] = t", r"b \sim \mathcal{N}(\mathbb{E}[a], 1)"]
+LOPSIDED = r"\begin{pmatrix} 1 & t \\ c & 1 \end{pmatrix}"
 
 UNREAD = [
     (["a^3 + a = t", "c^3 = a"], SLOPE),
@@ -15,12 +17,24 @@ UNREAD = [
     ([r"\mathbb{E}[a] = t", r"c = \mathbb{E}[a^2]"], SLOPE),
     ([r"\mathbb{E}[a] = t", r"a \ge 0"], r"\min_t (t + 1)^2 = 0"),
     ([r"a \sim \mathcal{N}(0, c - t)"], LIMIT),
+    ([*HIERARCHY, r"c = \mathbb{E}[b^2]"], SLOPE),
+    ([*HIERARCHY, r"b \sim \mathcal{N}(c, 1)"], SLOPE),
+    ([r"a \sim \mathcal{N}(t, 1)"], r"\lim_{t \to \infty} \frac{a}{t} = 0"),
+    ([r"\sigma_a \in \mathbb{R}", r"a \sim \mathcal{N}(0, t)"], r"\frac{d}{dt} (t \sigma_a) = \sigma_a"),
+    ([r"a \sim \mathcal{N}(0, 1)", r"c = \mathbb{E}[(a + t)^2]", "f(t) := c"], "f(0) = f(1)"),
+    ([r"x \in \mathbb{R}^2", r"\begin{pmatrix} a \\ b \end{pmatrix} = \nabla_x \|x\|^2"], r"\nabla_x (a + b) = 0"),
+    ([rf"{LOPSIDED} = V \Lambda V^\top \text{{ eigendecomposition}}"], SLOPE),
+    ([rf"x \sim \mathcal{{N}}(0, {LOPSIDED})"], SLOPE),
+    ([rf"{LOPSIDED} \succ 0"], SLOPE),
+    ([VECTORS, "x_1 = a", "c = a"], r"\min_x (\|x\|^2 + c) = c^2 + c"),
+    ([VECTORS, "x_1 - v_1 = 0"], r"\min_x (\|x\|^2 + v_1) = v_1^2 + v_1"),
     (["a > t", r"c = \min_a (a - b)^2"], SLOPE),
 ]
 PROVED = [
     (["a^3 + a = t"], r"\frac{d}{dt} t^2 = 2 t"),
     (["a + t = 1"], r"\frac{d}{dt} (t a) = a - t"),
     (["c > t"], SLOPE),
+    ([*HIERARCHY, r"c = \mathbb{E}[b^2]"], "c - 1 = t^2"),
     (["t > 1"], LIMIT),
     ([r"a \sim \mathcal{N}(0, c^2 / t)"], LIMIT),
     ([r"t \ge c", "c > 0"], r"\min_t t^2 = c^2"),
@@ -29,5 +43,26 @@ PROVED = [
 test_a_given_that_is_not_on_the_list_settles_nothing = SETTING.expecting("unread", UNREAD)
 test_a_given_on_the_list_does_no_harm = SETTING.expecting("proved", PROVED)
 test_a_refused_reading_makes_no_part_suspect = Setting(r"A \in \mathbb{R}^{n \times d}").expecting(
-    "unread", [([r"A = U \Sigma V^\top", r"f(A) := \sigma_1"], "f(2A) = f(A)")]
+    "unread", [([r"f(n) := \|A\|_F^2"], "f(2 n) = f(n)")]
+)
+
+FACTORED = Setting(r"A, B \in \mathbb{R}^{n \times n}, \quad t \in \mathbb{R}")
+EIGEN, SCALED = r"A = V \Lambda V^\top", r"\Lambda = t I"
+NOISE = r"t \sim \mathcal{N}(0, 1)"
+test_a_given_on_a_factor_moves_its_matrix = FACTORED.expecting(
+    "not_proved",
+    [
+        ([EIGEN, SCALED], r"\frac{d}{dt} (t A) = A"),
+        ([EIGEN, SCALED, "B = 2 A"], r"\lim_{t \to 0} B = B"),
+        ([r"A = U \Sigma V^\top", r"\sigma_1 = t"], r"\frac{d}{dt} \|A\|_2 = 0"),
+        ([EIGEN, SCALED, NOISE], r"\mathbb{E}[t A] = \mathbb{E}[t] A"),
+        ([EIGEN + r" \text{ eigendecomposition}", NOISE, SCALED], r"\mathbb{E}[t A] = \mathbb{E}[t] A"),
+    ],
+)
+test_a_given_on_a_factor_holds_of_its_matrix = FACTORED.expecting(
+    "proved",
+    [
+        ([EIGEN, r"\operatorname{tr}(\Lambda) = 1", "B = 2 A"], r"\operatorname{tr}(B) - 2 = 0"),
+        ([EIGEN, SCALED], r"A - t V V^\top = 0"),
+    ],
 )

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import ridgesym
 from ridgesym.checking import check_file, check_text
 from ridgesym.errors import InputError
 
@@ -289,3 +290,14 @@ def test_a_transformed_response_with_noise_added_is_a_model():
 def test_the_usual_model_lapses_where_its_noise_is_defined_as_a_residual():
     text = r"$$\epsilon = y - \hat y = y - Xw$$ $$C(w) = \|\epsilon\|^2$$ $$\nabla C(w) = -2X^T\epsilon$$"
     assert "!" not in initials(text)
+
+
+def test_a_new_section_may_state_a_new_objective(tmp_path):
+    section = r"""
+\section{Penalty @}
+Minimise \[ J(\beta) = \|y - X\beta\|^2 + @\lambda \|\beta\|^2. \]
+This gives \[ \hat\beta = (X^\top X + @\lambda I)^{-1} X^\top y. \]
+"""
+    (tmp_path / "notes.tex").write_text(section.replace("@", "2") + section.replace("@", "3"))
+    steps = ridgesym.check_file(tmp_path / "notes.tex").steps
+    assert [step.verdict for step in steps] == ["assumed", "proved"] * 2

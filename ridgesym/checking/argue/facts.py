@@ -169,6 +169,8 @@ def kin(key: Key) -> tuple[Key, ...]:
 class Facts(Keeper):
     given = Noted[frozenset[Key]](frozenset())
     """The names that explicit givens explain."""
+    restricted = Noted[frozenset[Key]](frozenset())
+    """The factors of the given decompositions of which a further given speaks. That bears on their matrices too."""
     _latest = Noted[tuple[Fact, ...]](())
     """The last few equations, the latest first."""
     _recent = Noted[tuple[Fact, ...]](())

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ridgesym.checking import steps
+from ridgesym.checking.argue.facts import Fact, Sort
 from ridgesym.checking.argue.record import Record
 from ridgesym.checking.argue.solving import Solving
 from ridgesym.checking.codes import Code
@@ -57,11 +58,13 @@ class Givens(Keeper):
         record = self._record
         try:
             self._take(given)
-        except FormulaError as error:
+        except Exception as error:
             self.spoiled |= {key_of(name).letter for chain in given.chains for name in names_within(*chain.sides)}
             # Words, and the formulas among them, are in no chain.
             self.spoiled |= lone_letters(given.span.text)
             self.unreal |= lone_letters(given.span.text) if _OTHER_FIELD.search(given.span.text) else set()
+            if not isinstance(error, FormulaError):
+                raise
             is_misfit = isinstance(error, Misfit)
             verdict, code = (Verdict.ILL_FORMED, Code.MISFIT) if is_misfit else (Verdict.UNREAD, Code.UNREADABLE)
             judgement = Judgement(verdict, error.reason, code=code)
@@ -114,6 +117,10 @@ class Givens(Keeper):
                 raise Unreadable("this cannot be a given", chain.span)
             if not fact.chain and not fact.factors:
                 Fitter(record.table, record.facts.place, record.given, [fact.link]).best()
+            if fact.head and chain.signs[0].kind == "=" and self._decompositions_with(fact.head):
+                fact = record.statement(fact.link, Sort.HYPOTHESIS, given.span, Source.GIVEN)
+            for key in () if fact.factors or fact.head else fact.link.things:
+                record.facts.restricted |= {it for whole in self._decompositions_with(key) for it in whole.subjects}
             record.facts.add(fact)
             if chain.after or fact.is_law or fact.link.has_moments:
                 self.described |= {key_of(name).thing for name in names_within(chain.sides[0])}
@@ -150,11 +157,15 @@ class Givens(Keeper):
                 is_known = belief.source > Source.UNKNOWN or bool(record.facts.own_meanings(key.thing))
                 is_taken_for_scalar = isinstance(meaning, Symbol) and meaning.is_scalar and not is_bound
                 is_misread = meaning is None and bool(record.facts.own_meanings(key.thing))
-                factors = (it for each in (key.thing, key.matrix) for it in record.facts.own_meanings(each))
-                is_of_a_factor = any(fact.factors and fact.source is Source.GIVEN for fact in factors)
+                is_of_a_factor = bool(self._decompositions_with(key))
                 if is_misread or is_of_a_factor or (is_known and is_taken_for_scalar and belief.guise.kind.is_array):
                     return True
         return False
+
+    def _decompositions_with(self, key: Key) -> list[Fact]:
+        """The explicit ones of no stated kind that have this factor or part."""
+        meanings = (fact for each in (key.thing, key.matrix) for fact in self._record.facts.own_meanings(each))
+        return [fact for fact in meanings if fact.factors and fact.source is Source.GIVEN]
 
     def with_contradiction(self, found: list[CheckedStep]) -> list[CheckedStep]:
         """The steps, and one for the first given with which nothing meets the givens. Later steps only echo that."""

@@ -53,9 +53,16 @@ class Solving(Keeper):
         is_solving = not (link.has_derivative or link.has_moments or letters.isdisjoint(record.variables))
         is_told = record.is_fixed or not record.is_explicit(link) or prose.sets_to_zero(site.formula.lead)
         if is_solving and is_told and (site.is_lone or link.head):
-            tacit = filter(None, (self.gradient, self.objective if link.head or record.is_fixed else None))
+            objective = self.objective if link.head or record.is_fixed else None
+            # A new section may solve the last objective, but J(β) = … in it is a new one.
+            if objective and objective.place.section != site.place.section and not self._names_a_variable(link):
+                objective = None
+            tacit = filter(None, (self.gradient, objective))
             found += (fact for fact in tacit if record.is_fixed or self._is_near(fact, 2 * FORMULAS_AN_EQUATION_LASTS))
         return found
+
+    def _names_a_variable(self, link: Link) -> bool:
+        return self._record.is_fixed or bool(link.head and link.key(link.head).letter in self._record.variables)
 
     def antecedents(self, site: Site) -> list[Fact]:
         """All that a chain is stated under: what stands before its arrow, and what has just been supposed."""

@@ -328,7 +328,7 @@ def _related(left: Expr, op: Op, right: Expr, scope: Scope, ranges: Sequence[Cha
     if op == "=" and (with_law := _with_conditional_moment(left, right, scope, ranges)):
         return with_law
     reading, *others = read_relation(left, op, right, scope, ranges)
-    if op == "=" and makes_random(reading.left, reading.right, scope):
+    if op == "=" and makes_random(reading.left, reading.right, scope) and not scope.rests_on(reading.left):
         return _defined(left, right, scope, ranges)
     statements = [as_law(statement, scope) for statement in reading.statements]
     for statement in statements:

@@ -18,6 +18,7 @@ from ridgesym.terms import (
     Definition,
     Dimension,
     Expectation,
+    Fixed,
     Independent,
     Index,
     Normal,
@@ -328,6 +329,11 @@ class Scope:
         key = name if name in self._meanings else self._spellings.get(plain(name))
         return self._keeping({other: meaning for other, meaning in self._meanings.items() if other != key})
 
+    def rests_on(self, symbol: Term) -> bool:
+        """Whether a given would be lost if the symbol were defined: it is a factor there, or a variable."""
+        holding = (it for it in self.givens if symbol in free_symbols(it) and not isinstance(it, Fixed))
+        return any(_variable_in(part, symbol) for given in holding for part in given.walk())
+
     def without_family(self, name: str) -> Scope:
         return self.without(name + _FAMILY)
 
@@ -426,7 +432,7 @@ def shape_of(meaning: Meaning) -> Shape:
     return meaning.body.shape if isinstance(meaning, Definition) else meaning.shape
 
 
-def _variable_in(node: object, symbol: Symbol) -> bool:
+def _variable_in(node: object, symbol: Term) -> bool:
     """Whether the node has the symbol in a place that only a symbol can take."""
     if isinstance(node, Decomposition):
         return symbol in (node.left, node.middle, node.right)
