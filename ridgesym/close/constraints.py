@@ -62,7 +62,7 @@ def givens_that_confine(ties: Ties, motion: Motion, optimum: Optimisation, state
         if operators and not is_named and not _names_the_optimiser(statement, variable):
             raise Unsettled(f"the given ${given}$ confines ${variable}$ in a way that an optimum cannot follow")
     for given in (each for each in ties.confining(motion) if not operators_over(each, motion.variables)):
-        if not _may_pin(given, variable):
+        if not may_pin(given, variable):
             found.append(given)
         elif not _names_the_optimiser(statement, variable):
             if variable in used or not (variable.is_scalar and set(free_symbols(given)) <= {variable, *used}):
@@ -169,7 +169,7 @@ def _is_not_negative(term: Term, signed: Collection[Term]) -> bool:
     return (value := rational(term)) is not None and value >= 0
 
 
-def _may_pin(given: Statement, variable: Symbol) -> bool:
+def may_pin(given: Statement, variable: Symbol) -> bool:
     """Whether it has as many equations as the variable has entries, and is no mere property such as QᵀQ = I."""
     is_property = free_symbols(given) == (variable,) and not variable.is_scalar and not as_definition(given)
     return isinstance(given, Relation) and given.op == "=" and given.lhs.shape == variable.shape and not is_property

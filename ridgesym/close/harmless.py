@@ -18,7 +18,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ridgesym.close.constraints import keeps_its_sign, stays_symmetric
+from ridgesym.close.constraints import keeps_its_sign, may_pin, stays_symmetric
 from ridgesym.close.equations import is_tie, linked, pins_nothing, resolved
 from ridgesym.close.motion import Motion, Ties, speaks_of_a_point
 from ridgesym.close.namesakes import namesakes
@@ -161,6 +161,8 @@ class _Beside:
             return False
         if not is_tie(given) or speaks_of_a_point(given, motion.variables):
             return True
+        if not motion.variables[0].is_scalar and may_pin(given, motion.variables[0]):
+            return True  # It is no constraint, and stands only beside w = argmin over w.
         links = (set(free_symbols(it)) for it in self._ties.givens if not (motion.reaches(it) or _is_inequality(it)))
         held = linked(set(free_symbols(given)) - motion.moving, links)
         is_apart = held.isdisjoint(shown) and not namesakes(held, shown - motion.moving)

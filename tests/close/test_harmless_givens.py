@@ -55,6 +55,7 @@ test_a_given_on_a_factor_moves_its_matrix = FACTORED.expecting(
         ([EIGEN, SCALED], r"\frac{d}{dt} (t A) = A"),
         ([EIGEN, SCALED, "B = 2 A"], r"\lim_{t \to 0} B = B"),
         ([r"A = U \Sigma V^\top", r"\sigma_1 = t"], r"\frac{d}{dt} \|A\|_2 = 0"),
+        ([r"\sigma_1 > 0", r"A = U \Sigma V^\top \text{ thin SVD}"], r"\nabla_A (\sigma_1 + \|A\|_F^2) = 2 A"),
         ([EIGEN, SCALED, NOISE], r"\mathbb{E}[t A] = \mathbb{E}[t] A"),
         ([EIGEN + r" \text{ eigendecomposition}", NOISE, SCALED], r"\mathbb{E}[t A] = \mathbb{E}[t] A"),
     ],

@@ -33,7 +33,7 @@ UNREAD = [
     ([COUNTS, "m = k^2", r"x \in \mathbb{R}^m", r"f(k) := \|x\|^2 + k"], "f(k+1) = f(k) + 1"),
     ([NORMAL, r"\mathbb{E}[a] = t", "a = b + 1"], r"\min_t (t + 3)^2 = 0"),
     ([*SVD, r"f(A) := \sigma_1"], "f(-A) = f(A)"),
-    ([*SVD, r"c = \sigma_1"], r"\nabla_A c = 0"),
+    ([*SVD, r"c = \sigma_1"], r"\nabla_A (c + \|A\|_F^2) = 2 A"),
     ([VECTOR, r"f(x_1) := \|x\|^2 - x_1^2"], r"f(0) = \|x\|^2"),
     ([VECTOR, "f(x_1) := c - x_1^2", r"c = \|x\|^2"], "f(0) = c"),
 ]

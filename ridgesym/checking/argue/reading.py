@@ -20,7 +20,6 @@ from ridgesym.checking.resolve.fitting import DoesNotFit, Fit, Fitter
 from ridgesym.checking.resolve.guises import Belief, Guise, Kind, Source, open_size
 from ridgesym.checking.resolve.joint import Decomposed
 from ridgesym.checking.resolve.table import Table
-from ridgesym.close import has_operators
 from ridgesym.read import formula
 from ridgesym.read.formula import FormulaError, Scope, Unreadable
 from ridgesym.read.formula.meaning.attempt import HiddenDependence
@@ -139,18 +138,17 @@ def read(context: Context, link: Link, fit: Fit, grounds: Grounds, wider: Readin
 
 
 def _require_no_lost_part(reading: Reading, scope: Scope) -> None:
-    """Beside an SVD of no stated kind, a given reads σ₁ as a plain symbol, which would stay as the matrix moves."""
+    """A given before the decomposition has made σ₁ a plain symbol, which would have nothing to do with the matrix."""
     context, statement = reading.context, reading.relations[0].statement
     nodes = (statement, *Claim(statement, scope.givens).connected().givens)
-    if not any(map(has_operators, nodes)):
-        return
     factors = {it for svd in scope.decompositions for it in (svd.left, svd.middle, svd.right)}
     for symbol in dict.fromkeys(it for node in nodes for it in free_symbols(node) if it not in factors):
         stem, _, script = symbol.name.partition("_")
         if context.given.find(symbol.name) is symbol and (not script or _PLACE.fullmatch(script)):
             key = key_of(Name(reading.link.sign, stem))
             meanings = context.facts.own_meanings(key.matrix if script else key.thing)
-            if any(fact.factors and fact.source is Source.GIVEN for fact in meanings):
+            is_a_part = bool(script) and plain(stem) in context.given.parts
+            if is_a_part or any(fact.factors and fact.source is Source.GIVEN for fact in meanings):
                 raise HiddenDependence(f"${symbol}$ may be a part of a decomposition", reading.link.sign)
 
 
