@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from ridgesym.checking.argue.chance import random_and_fixed
@@ -35,6 +36,7 @@ from ridgesym.terms import (
     Definition,
     Form,
     Index,
+    Ones,
     Rank,
     Shape,
     Statement,
@@ -78,9 +80,22 @@ class Context(NamedTuple):
 
 def _best_fit(table: Table, place: Place, given: Scope, link: Link) -> Fit | FormulaError:
     try:
-        return Fitter(table, place, given, [link]).best()
+        fitter = Fitter(table, place, given, [link])
+        return Fit({}, (), {}) if not fitter.names and _reads_plainly(link, fitter.scope) else fitter.best()
     except FormulaError as error:
         return error
+
+
+def _reads_plainly(link: Link, scope: Scope) -> bool:
+    """With no name to fit, the reading that comes next anyway shows that the shapes fit, and spreads no scalar."""
+    with suppress(FormulaError):
+        return not any(isinstance(part, Ones) for each in _relations(link, scope) for part in each.statement.walk())
+    return False
+
+
+@lru_cache(maxsize=8)
+def _relations(link: Link, scope: Scope) -> tuple[formula.Reading, ...]:
+    return formula.read_relation(link.left, link.op, link.right, scope, link.ranges)
 
 
 @dataclass
@@ -129,7 +144,7 @@ def read(context: Context, link: Link, fit: Fit, grounds: Grounds, wider: Readin
             scope, meaning = _with_fact(fact, scope, reading)
             reading.said[fact] = (*meaning, *(given for given in scope.givens if given not in before))
     scope = scope.remembering(_made_from_their_letters(reading, scope))
-    reading.relations = formula.read_relation(link.left, link.op, link.right, scope, link.ranges)
+    reading.relations = _relations(link, scope)
     _require_no_lost_part(reading, scope)
     is_random = has_moments(reading.relations[0].statement)
     chance = random_and_fixed(context.table, context.facts, link, reading.fit, reading.said, scope) if is_random else ()
