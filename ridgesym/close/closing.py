@@ -17,21 +17,21 @@ arguments, so that f(a) = t ties a to t by the same rules as a³ = t does.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
 from ridgesym.close.domains import index_conditions
-from ridgesym.close.equations import squeezed
+from ridgesym.close.equations import counts_in, squeezed
 from ridgesym.close.hierarchies import residuals
 from ridgesym.close.motion import Ties
 from ridgesym.close.opaque import fixed_throughout, without_opaque
 from ridgesym.close.opaque_motion import with_stated_values
 from ridgesym.close.operators import Rewriter, has_operators
 from ridgesym.close.randomness import Randomness, averaged_symbols, is_about_outcomes, randomness_of
-from ridgesym.close.recursions import require_even_steps
+from ridgesym.close.recursions import recursions_in, require_even_steps
 from ridgesym.close.refusal import Unsettled
 from ridgesym.terms import (
     Claim,
@@ -41,11 +41,13 @@ from ridgesym.terms import (
     Expectation,
     Fixed,
     Opaque,
+    Optimisation,
     Presumed,
     Random,
     Statement,
     as_term,
     conditions,
+    free_symbols,
     has_moments,
     laws,
     outside_moments,
@@ -166,6 +168,9 @@ def _closed(claim: Claim, *, moments_only: bool = False) -> Closed:
 
     statement = closed(claim.statement, is_given=False)
     closed_givens = [closed(given) for given in givens if not isinstance(given, Fixed)]
+    if has_operators(claim.statement) or recursions_in(unfold(claim.statement)) or sum(map(has_operators, givens)) > 1:
+        for given in givens:
+            _require_open_constraints(given, closed)
     consequences = []
     for given in claim.givens:
         # It was found in a reading of its own, so it counts only if that had the same symbols random.
@@ -191,6 +196,19 @@ def _closed(claim: Claim, *, moments_only: bool = False) -> Closed:
         tuple(consequences),
         tuple(dict.fromkeys(rivals)),
     )
+
+
+def _require_open_constraints(given: Statement, closed: Callable[[Statement], Statement]) -> None:
+    """After x ≥ t, the c of c = min over x rests on t. But what moves and is random was settled without that."""
+    if any(isinstance(part, Optimisation) for part in unfold(given).walk()):
+        meant = closed(given)
+        for hidden in (it for it in (*free_symbols(meant), *counts_in(meant)) if it not in unfold(given).walk()):
+            if any(hidden in limit.walk() for limit in _constraints_in(meant)):
+                raise Unsettled(f"the given ${given}$ rests on ${hidden}$ through a constraint that it does not show")
+
+
+def _constraints_in(statement: Statement) -> Iterator[Statement]:
+    return (it for part in unfold(statement).walk() if isinstance(part, Optimisation) for it in part.subject_to)
 
 
 def _reads_alike(statement: Statement, givens: Sequence[Statement], randomness: Randomness) -> bool:

@@ -2,8 +2,8 @@
 
 | a given that holds the variable, what follows it, or a symbol whose law shifts | is harmless beside |
 |---|---|
-| says how a symbol moves, as `motion` lists, or declares it fixed, random or independent | any operator |
-| a law of the variable or of a symbol at rest, or a model such as y = Xθ + ε | any operator |
+| says how a symbol moves, as `motion` lists, or declares it fixed or random | any operator |
+| a law or the independence of the variable or of a symbol at rest, or a model such as y = Xθ + ε | any operator |
 | speaks of the variable and its sizes alone | any operator |
 | any other inequality | a derivative, a function, or an optimum, which it confines |
 | an equation that may name a point, as `points` lists | a derivative or a function |
@@ -36,6 +36,7 @@ from ridgesym.terms import (
     Limit,
     Optimisation,
     Product,
+    Property,
     Relation,
     Statement,
     Symbol,
@@ -120,9 +121,14 @@ class _Beside:
 
     def _is_listed(self, given: Statement) -> bool:
         ties, motion = self._ties, self._motion
-        if isinstance(given, Fixed | Independent):
+        if isinstance(given, Fixed):
             return True
-        if not isinstance(self._operator, Optimisation) and not all(map(self._stays_symmetric, _symmetric_in(given))):
+        if isinstance(given, Independent):
+            values = dict(ties.randomness.derived)
+            followers = motion.moving.difference(motion.variables)
+            return not any(it in followers or (it in values and motion.reaches(values[it])) for it in given.variables)
+        symmetric = (matrix for each in (given, *conditions(unfold(given))) for matrix in _symmetric_in(each))
+        if not isinstance(self._operator, Optimisation) and not all(map(self._stays_symmetric, symmetric)):
             return False
         if stated := law_stated(given):
             follows = stated[0] in motion.moving and stated[0] not in motion.variables
@@ -137,7 +143,7 @@ class _Beside:
         if given in motion.spent or motion.is_all_that_stands_in(given):
             return True
         if is_local:
-            return is_tie(given) or (_is_inequality(given) and not self._bounds_an_optimum(given))
+            return is_tie(given) or _is_inequality(given)
         return isinstance(self._operator, Optimisation) and self._confines(given)
 
     def _stays_symmetric(self, matrix: Term) -> bool:
@@ -145,20 +151,12 @@ class _Beside:
         motion = self._motion
         meant = substitute(matrix, resolved(motion.values))
         moving = [it for it in (meant.factors if isinstance(meant, Product) else (meant,)) if motion.reaches(it)]
-        is_scaled = all(factor.is_scalar for factor in moving)
+        is_scaled = meant.is_scalar or all(it.is_scalar and motion.is_all_that_stands_in(it) for it in moving)
         return is_scaled or motion.is_all_that_stands_in(meant) or stays_symmetric(meant, self._ties, motion)
-
-    def _bounds_an_optimum(self, given: Statement) -> bool:
-        """After a > t, the b in b = min over a moves with t."""
-        parts = (part for other in self._ties.givens for part in unfold(other).walk())
-        optimised = {part.variable for part in parts if isinstance(part, Optimisation)} - self._motion.moving
-        return not optimised.isdisjoint(free_symbols(given))
 
     def _confines(self, given: Statement) -> bool:
         """An equation may instead move its other symbols, so none of them may be linked to the objective."""
         motion, shown = self._motion, set(free_symbols(self._body))
-        if self._bounds_an_optimum(given):
-            return False
         if not is_tie(given) or speaks_of_a_point(given, motion.variables):
             return True
         if not motion.variables[0].is_scalar and may_pin(given, motion.variables[0]):
@@ -184,10 +182,12 @@ class _Beside:
 
 
 def _symmetric_in(given: Statement) -> Sequence[Term]:
-    """The matrices that a given makes symmetric without saying so."""
+    """The matrices that a given or a condition makes symmetric."""
     inner = unquantified(unfold(given))
     if stated := law_stated(inner):
         return [] if stated[1].covariance is None else [stated[1].covariance]
+    if isinstance(inner, Property):
+        return [inner.matrix] if inner.quality == "symmetric" else []
     if isinstance(inner, Decomposition):
         return [inner.matrix] if inner.form == "eigendecomposition" else []
     is_order = isinstance(inner, Relation) and inner.op not in ("=", "!=") and inner.lhs.shape.is_square

@@ -7,8 +7,9 @@ from itertools import count
 from typing import Any, NamedTuple, TypeAlias
 
 from ridgesym.close.constraints import as_relations, givens_that_confine
+from ridgesym.close.counts import require_fixed_counts
 from ridgesym.close.data import Observation, is_signal_plus_noise, undecided_data
-from ridgesym.close.equations import counts_in, is_tie, linked
+from ridgesym.close.equations import is_tie, linked
 from ridgesym.close.gaussians import transported
 from ridgesym.close.harmless import require_harmless_givens
 from ridgesym.close.motion import Motion, Ties
@@ -34,9 +35,7 @@ from ridgesym.terms import (
     invertibility,
     law_stated,
     outside_moments,
-    ranks_named,
     remembered,
-    size_letters,
     substitute,
     unfold,
 )
@@ -132,7 +131,7 @@ class Rewriter:
         derived = {symbol: self._closed(value, bound) for symbol, value in self._randomness.derived if symbol in used}
         moment = substitute(moment, derived)
         moment = self._with_residual(moment, bound) if self._split else moment
-        self._require_fixed_counts(moment)
+        require_fixed_counts(moment, self._statement, self._ties)
         for symbol in averaged_symbols(moment) if self._randomness.entangled else ():
             if symbol in self._randomness.entangled and symbol not in bound:
                 raise Unsettled(f"a given ties ${symbol}$ to the noise, so its distribution is not known")
@@ -147,19 +146,6 @@ class Rewriter:
                     raise Unsettled(f"nothing says how ${symbol}$ depends on noise that its law does not show")
                 return substitute(moment, {symbol: value})
         return moment
-
-    def _require_fixed_counts(self, moment: Term) -> None:
-        """A rank or a whole number is a size letter, which no moment averages over."""
-        for given in filter(self._randomness.is_random, self._ties.givens):
-            if ranks := [rank for rank in ranks_named(given) if rank.name in size_letters(moment)]:
-                raise Unsettled(f"a given ties ${ranks[0]}$ to the noise, so its distribution is not known")
-        if not counts_in(moment):
-            return
-        symbols = (symbol for each in (self._statement, *self._ties.givens) for symbol in free_symbols(each))
-        sides = {letter for symbol in symbols for letter in size_letters(symbol)}
-        for operand in moment.children:
-            if not self._randomness.is_random(operand) and any(each.name not in sides for each in counts_in(operand)):
-                raise Unsettled(f"nothing under ${moment}$ is known to be random, and a whole number cannot be")
 
     def _applied(self, name: Named, bound: Bound) -> Term:
         """A function at other arguments than its parameters is its body with those parameters moved."""

@@ -6,6 +6,7 @@ SETTING = Setting(r"a, b, c, t \in \mathbb{R}", "none")
 VECTORS = r"x, y, v \in \mathbb{R}^n"
 SLOPE, LIMIT = r"\frac{d}{dt} (t c) = c", r"\lim_{t \to \infty} \frac{c}{t} = 0"
 HIERARCHY = [r"\mathbb{E}[a] = t", r"b \sim \mathcal{N}(\mathbb{E}[a], 1)"]
+RANKED = [r"k, m \in \mathbb{N}", r"Z \in \mathbb{R}^{n \times n}", r"\mathbb{E}[Z] = I", r"k = \operatorname{rank}(Z)"]
 LOPSIDED = r"\begin{pmatrix} 1 & t \\ c & 1 \end{pmatrix}"
 
 UNREAD = [
@@ -28,6 +29,13 @@ UNREAD = [
     ([rf"{LOPSIDED} \succ 0"], SLOPE),
     ([VECTORS, "x_1 = a", "c = a"], r"\min_x (\|x\|^2 + c) = c^2 + c"),
     ([VECTORS, "x_1 - v_1 = 0"], r"\min_x (\|x\|^2 + v_1) = v_1^2 + v_1"),
+    (["b = a - t", r"b \ge 0", r"c = \min_a a"], SLOPE),
+    ([r"\mathbb{E}[b] = 0", r"a \ge b", r"c = \min_a a"], r"\mathbb{E}[c b] = 0"),
+    ([r"k \in \mathbb{N}", r"\mathbb{E}[a] = 1", "k = a + 1"], r"\mathbb{E}[k a] = 2"),
+    ([*RANKED, "m = 2 k", "c = m"], r"\mathbb{E}[c Z] = c I"),
+    ([rf"S = {LOPSIDED}^{{1/2}}", r"\operatorname{tr}(S) > 0"], SLOPE),
+    ([r"a \sim \mathcal{N}(0, 1)", r"b, a \text{ independent}", "b - (c - t) a = 0"], SLOPE),
+    (["s := t - 5", r"s \in \{0, 1\}"], r"\min_t t^2 = 0"),
     (["a > t", r"c = \min_a (a - b)^2"], SLOPE),
 ]
 PROVED = [
@@ -56,6 +64,10 @@ test_a_given_on_a_factor_moves_its_matrix = FACTORED.expecting(
         ([EIGEN, SCALED, "B = 2 A"], r"\lim_{t \to 0} B = B"),
         ([r"A = U \Sigma V^\top", r"\sigma_1 = t"], r"\frac{d}{dt} \|A\|_2 = 0"),
         ([r"\sigma_1 > 0", r"A = U \Sigma V^\top \text{ thin SVD}"], r"\nabla_A (\sigma_1 + \|A\|_F^2) = 2 A"),
+        ([r"A = U \Sigma V^\top", r"\sigma_1 = 1"], r"\min_A \|A\|_F^2 = 0"),
+        ([r"A = U \Sigma V^\top", r"\Sigma_{11} = t"], r"\frac{d}{dt} \|A\|_2 = 0"),
+        ([r"A = L L^\top", "L_{11} = t"], r"\frac{d}{dt} (t A) = A"),
+        ([EIGEN, r"s := \operatorname{tr}(\Lambda)", "s = t"], r"\frac{d}{dt} \operatorname{tr}(A) = 0"),
         ([EIGEN, SCALED, NOISE], r"\mathbb{E}[t A] = \mathbb{E}[t] A"),
         ([EIGEN + r" \text{ eigendecomposition}", NOISE, SCALED], r"\mathbb{E}[t A] = \mathbb{E}[t] A"),
     ],
@@ -64,6 +76,7 @@ test_a_given_on_a_factor_holds_of_its_matrix = FACTORED.expecting(
     "proved",
     [
         ([EIGEN, r"\operatorname{tr}(\Lambda) = 1", "B = 2 A"], r"\operatorname{tr}(B) - 2 = 0"),
+        ([r"A = U \Sigma V^\top", r"\sigma_1 \ge 1"], r"\|A\|_2 \ge 1"),
         ([EIGEN, SCALED], r"A - t V V^\top = 0"),
     ],
 )

@@ -170,7 +170,7 @@ class Facts(Keeper):
     given = Noted[frozenset[Key]](frozenset())
     """The names that explicit givens explain."""
     restricted = Noted[frozenset[Key]](frozenset())
-    """The factors of the given decompositions of which a further given speaks. That bears on their matrices too."""
+    """The names in givens on a factor, an entry or a defined name. Those bear on all that is behind it too."""
     _latest = Noted[tuple[Fact, ...]](())
     """The last few equations, the latest first."""
     _recent = Noted[tuple[Fact, ...]](())

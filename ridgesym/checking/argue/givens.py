@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ridgesym.checking import steps
-from ridgesym.checking.argue.facts import Fact, Sort
+from ridgesym.checking.argue.facts import Sort
 from ridgesym.checking.argue.record import Record
 from ridgesym.checking.argue.solving import Solving
 from ridgesym.checking.codes import Code
@@ -20,12 +20,12 @@ from ridgesym.checking.results import CheckedStep, Role
 from ridgesym.judge import Code as JudgeCode
 from ridgesym.judge import CutShort, Judgement, Verdict, contradictory
 from ridgesym.read.formula import FormulaError, Misfit, Scope, UnknownNames, Unreadable, head_of, read_given
-from ridgesym.read.formula.names import plain
+from ridgesym.read.formula.names import base_letter, plain
 from ridgesym.read.formula.shorthand import with_shorthand
 from ridgesym.read.formula.syntax import Chain, Name, Raised
 from ridgesym.read.passages import ParsedGiven
 from ridgesym.read.spans import Span
-from ridgesym.terms import Add, Statement, Symbol
+from ridgesym.terms import Add, Statement, Symbol, free_symbols
 
 _OTHER_FIELD = re.compile(r"\\mathb[bf]\s*\{?[CFHK]\b|\\CC?\b|ℂ|(?i:complex|hermitian|unitary)")
 _LONE_LETTER = re.compile(r"\\[A-Za-z]+|(?<![A-Za-z])[A-Za-z](?![A-Za-z])")
@@ -42,6 +42,8 @@ class Givens(Keeper):
     """Those of them that may be no real numbers, so that no proof reaches them."""
     described = Noted[frozenset[Key]](frozenset())
     """The names whose law or kind is only among the facts. A later given on them must be read with it."""
+    _arrays = Noted[frozenset[Key]](frozenset())
+    """The capitals that stand in givens, but only in those that are facts."""
     without_symbol = Noted[frozenset[Key]](frozenset())
     """The names that a given has used with no symbol behind them, as e is used in e⁴."""
 
@@ -62,6 +64,7 @@ class Givens(Keeper):
             self.spoiled |= {key_of(name).letter for chain in given.chains for name in names_within(*chain.sides)}
             # Words, and the formulas among them, are in no chain.
             self.spoiled |= lone_letters(given.span.text)
+            self._spoil_sources()
             self.unreal |= lone_letters(given.span.text) if _OTHER_FIELD.search(given.span.text) else set()
             if not isinstance(error, FormulaError):
                 raise
@@ -79,6 +82,19 @@ class Givens(Keeper):
         if len(chain.sides) == 2 and (head := head_of(chain.sides[0])) and len(head.arguments) == 1:
             self._solving.conclude(chain.sides, Link(chain.sides[0], "=", chain.sides[1], given.span), is_named=True)
         return None
+
+    def _spoil_sources(self) -> None:
+        """What is said of a defined name is said of all that it is made from."""
+        scope, facts = self._record.given, self._record.facts
+        waiting = sorted(self.spoiled)
+        while waiting:
+            letter = waiting.pop()
+            named = (it for it in scope.definitions if base_letter(plain(it.name)) == letter)
+            sources = {base_letter(plain(symbol.name)) for it in named for symbol in free_symbols(it.body)}
+            meanings = (fact for fact in facts.own_meanings(Key(letter)) if fact.source is Source.GIVEN)
+            sources.update(key.letter for fact in meanings for key in fact.needs)
+            waiting += sorted(sources - self.spoiled)
+            self.spoiled |= sources
 
     def _note_late_symbols(self, given: ParsedGiven) -> None:
         """A given that was read before a letter became a symbol may have meant that symbol."""
@@ -117,10 +133,14 @@ class Givens(Keeper):
                 raise Unreadable("this cannot be a given", chain.span)
             if not fact.chain and not fact.factors:
                 Fitter(record.table, record.facts.place, record.given, [fact.link]).best()
-            if fact.head and chain.signs[0].kind == "=" and self._decompositions_with(fact.head):
+            is_plain = bool(fact.head) and chain.signs[0].kind == "="
+            if fact.head and (self._is_known_by_a_fact if is_plain else self._is_an_entry)(fact.head):
                 fact = record.statement(fact.link, Sort.HYPOTHESIS, given.span, Source.GIVEN)
-            for key in () if fact.factors or fact.head else fact.link.things:
-                record.facts.restricted |= {it for whole in self._decompositions_with(key) for it in whole.subjects}
+            if not (fact.factors or fact.head) and any(map(self._is_known_by_a_fact, fact.link.things)):
+                wholes = (Key(key.letter, key.accent) for key in fact.link.things if self._is_an_entry(key))
+                record.facts.restricted |= fact.link.things.union(wholes)
+            unknown = (key for name, key in fact.link.names.items() if name.text not in record.given)
+            self._arrays |= {key.whole for key in unknown if key.is_capital}
             record.facts.add(fact)
             if chain.after or fact.is_law or fact.link.has_moments:
                 self.described |= {key_of(name).thing for name in names_within(chain.sides[0])}
@@ -157,15 +177,18 @@ class Givens(Keeper):
                 is_known = belief.source > Source.UNKNOWN or bool(record.facts.own_meanings(key.thing))
                 is_taken_for_scalar = isinstance(meaning, Symbol) and meaning.is_scalar and not is_bound
                 is_misread = meaning is None and bool(record.facts.own_meanings(key.thing))
-                is_of_a_factor = bool(self._decompositions_with(key))
-                if is_misread or is_of_a_factor or (is_known and is_taken_for_scalar and belief.guise.kind.is_array):
+                is_misread = is_misread or (is_known and is_taken_for_scalar and belief.guise.kind.is_array)
+                if is_misread or self._is_known_by_a_fact(key):
                     return True
         return False
 
-    def _decompositions_with(self, key: Key) -> list[Fact]:
-        """The explicit ones of no stated kind that have this factor or part."""
-        meanings = (fact for each in (key.thing, key.matrix) for fact in self._record.facts.own_meanings(each))
-        return [fact for fact in meanings if fact.factors and fact.source is Source.GIVEN]
+    def _is_known_by_a_fact(self, key: Key) -> bool:
+        """Whether an earlier given that is a fact explains it, or has the matrix of which it is an entry."""
+        meanings = self._record.facts.own_meanings(key.thing)
+        return any(fact.source is Source.GIVEN for fact in meanings) or self._is_an_entry(key)
+
+    def _is_an_entry(self, key: Key) -> bool:
+        return key.label.replace(",", "").isdigit() and Key(key.letter, key.accent) in self._arrays
 
     def with_contradiction(self, found: list[CheckedStep]) -> list[CheckedStep]:
         """The steps, and one for the first given with which nothing meets the givens. Later steps only echo that."""

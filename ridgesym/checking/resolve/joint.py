@@ -27,7 +27,8 @@ class Decomposed(NamedTuple):
 
     def explains(self, name: Name, key: Key) -> bool:
         is_part = name.sub is not None and all(map(is_place, subscript_items(name.sub))) and not key.is_capital
-        return key.whole in self.factors or (is_part and Key(key.letter, key.accent).matrix in self.factors)
+        is_entry = len(digits := key.label.replace(",", "")) == 2 and digits.isdigit()
+        return key.whole in self.factors or ((is_part or is_entry) and Key(*key[:2]).matrix in self.factors)
 
     def declared_in(self, scope: Scope) -> Scope:
         for link, form in self.forms:

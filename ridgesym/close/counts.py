@@ -1,0 +1,39 @@
+"""A rank or a whole number is a size letter, which no moment averages over. So none under a moment may be random."""
+
+from __future__ import annotations
+
+from ridgesym.close.equations import counts_in, is_tie, linked
+from ridgesym.close.motion import Ties
+from ridgesym.close.refusal import Unsettled
+from ridgesym.terms import (
+    Dimension,
+    Statement,
+    Symbol,
+    Term,
+    free_symbols,
+    outside_moments,
+    ranks_named,
+    size_letters,
+    unfold,
+)
+
+
+def require_fixed_counts(moment: Term, statement: Statement, ties: Ties) -> None:
+    """Raises Unsettled if equations lead from the noise, by way of a count, to something constant under the moment."""
+    symbols = (symbol for each in (statement, *ties.givens) for symbol in free_symbols(each))
+    sides = {letter for symbol in symbols for letter in size_letters(symbol)}
+    fixed = sides.difference(rank.name for given in ties.givens for rank in ranks_named(given))
+
+    def quantities(node: Statement | Term) -> set[Symbol | Dimension]:
+        return {*free_symbols(node), *map(Dimension, set(size_letters(node)) - fixed)}
+
+    equations = (it for it in ties.with_implied_equations if is_tie(it) and unfold(it) not in ties.models)
+    links = [quantities(tie) - (set(free_symbols(tie)) - set(outside_moments(tie))) for tie in equations]
+    noise = set(ties.randomness.symbols)
+    for count in sorted({it for link in links for it in link if isinstance(it, Dimension)}, key=str):
+        tied = linked(quantities(count), links)
+        if tied & noise and (tied - noise) & quantities(moment):
+            raise Unsettled(f"a given ties ${count}$ to the noise, so its distribution is not known")
+    for operand in moment.children:
+        if not ties.randomness.is_random(operand) and any(it.name not in sides for it in counts_in(operand)):
+            raise Unsettled(f"nothing under ${moment}$ is known to be random, and a whole number cannot be")
