@@ -55,14 +55,16 @@ class Solving(Keeper):
         if is_solving and is_told and (site.is_lone or link.head):
             objective = self.objective if link.head or record.is_fixed else None
             # A new section may solve the last objective, but J(β) = … in it is a new one.
-            if objective and objective.place.section != site.place.section and not self._names_a_variable(link):
+            if objective and objective.place.section != site.place.section and self._states_an_objective(link):
                 objective = None
             tacit = filter(None, (self.gradient, objective))
             found += (fact for fact in tacit if record.is_fixed or self._is_near(fact, 2 * FORMULAS_AN_EQUATION_LASTS))
         return found
 
-    def _names_a_variable(self, link: Link) -> bool:
-        return self._record.is_fixed or bool(link.head and link.key(link.head).letter in self._record.variables)
+    def _states_an_objective(self, link: Link) -> bool:
+        head = head_of(link.left)
+        arguments = link.things_in(*head.arguments) if head and not self._record.is_fixed else ()
+        return any(key.letter in self._record.variables for key in arguments)
 
     def antecedents(self, site: Site) -> list[Fact]:
         """All that a chain is stated under: what stands before its arrow, and what has just been supposed."""
