@@ -202,7 +202,8 @@ def _require_open_constraints(given: Statement, closed: Callable[[Statement], St
     """After x ≥ t, the c of c = min over x rests on t. But what moves and is random was settled without that."""
     if any(isinstance(part, Optimisation) for part in unfold(given).walk()):
         meant = closed(given)
-        for hidden in (it for it in (*free_symbols(meant), *counts_in(meant)) if it not in unfold(given).walk()):
+        shown = {*outside_moments(given), *counts_in(given)}
+        for hidden in (it for it in (*free_symbols(meant), *counts_in(meant)) if it not in shown):
             if any(hidden in limit.walk() for limit in _constraints_in(meant)):
                 raise Unsettled(f"the given ${given}$ rests on ${hidden}$ through a constraint that it does not show")
 

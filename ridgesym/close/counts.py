@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from ridgesym.close.equations import counts_in, is_tie, linked
+from ridgesym.close.equations import counts_in, linked
 from ridgesym.close.motion import Ties
 from ridgesym.close.refusal import Unsettled
 from ridgesym.terms import (
     Dimension,
+    Law,
     Statement,
     Symbol,
     Term,
     free_symbols,
+    law_stated,
     outside_moments,
     ranks_named,
     size_letters,
@@ -19,7 +21,7 @@ from ridgesym.terms import (
 
 
 def require_fixed_counts(moment: Term, statement: Statement, ties: Ties) -> None:
-    """Raises Unsettled if equations lead from the noise, by way of a count, to something constant under the moment."""
+    """Raises Unsettled if givens lead from the noise, by way of a count, to something constant in it or in a law."""
     symbols = (symbol for each in (statement, *ties.givens) for symbol in free_symbols(each))
     sides = {letter for symbol in symbols for letter in size_letters(symbol)}
     fixed = sides.difference(rank.name for given in ties.givens for rank in ranks_named(given))
@@ -27,12 +29,15 @@ def require_fixed_counts(moment: Term, statement: Statement, ties: Ties) -> None
     def quantities(node: Statement | Term) -> set[Symbol | Dimension]:
         return {*free_symbols(node), *map(Dimension, set(size_letters(node)) - fixed)}
 
-    equations = (it for it in ties.with_implied_equations if is_tie(it) and unfold(it) not in ties.models)
-    links = [quantities(tie) - (set(free_symbols(tie)) - set(outside_moments(tie))) for tie in equations]
+    models = {tie for tie, model in ties.models.items() if ties.laws.get(model.symbol, Law()) == Law()}
+    relations = (it for it in ties.with_implied_equations if not (law_stated(it) or unfold(it) in models))
+    links = [quantities(it) - (set(free_symbols(it)) - set(outside_moments(it))) for it in relations]
     noise = set(ties.randomness.symbols)
+    laws = (given for given in ties.givens if law_stated(given))
+    held = quantities(moment).union(*map(quantities, laws)) - noise
     for count in sorted({it for link in links for it in link if isinstance(it, Dimension)}, key=str):
         tied = linked(quantities(count), links)
-        if tied & noise and (tied - noise) & quantities(moment):
+        if tied & noise and tied & held:
             raise Unsettled(f"a given ties ${count}$ to the noise, so its distribution is not known")
     for operand in moment.children:
         if not ties.randomness.is_random(operand) and any(it.name not in sides for it in counts_in(operand)):

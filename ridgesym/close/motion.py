@@ -32,9 +32,11 @@ from ridgesym.close.namesakes import namesakes
 from ridgesym.close.randomness import Randomness, averaged_symbols
 from ridgesym.close.refusal import Unsettled
 from ridgesym.terms import (
+    Column,
     Decomposition,
     Differential,
     Dimension,
+    Entry,
     Fixed,
     Independent,
     Law,
@@ -233,7 +235,8 @@ def _implicit(tie: Statement, motion: Motion, shown: set[Symbol], *, confining: 
     others = [symbol for symbol in free_symbols(tie) if symbol not in motion.moving]
     alike = [symbol for symbol in others if symbol.shape == tie.lhs.shape]
     # In u₁ = ty, the column may follow t as well as y may.
-    if len(alike) != 1 or any(isinstance(it, Part) and it.shape == tie.lhs.shape for it in unfold(tie).walk()):
+    parts = (it for it in unfold(tie).walk() if isinstance(it, Part | Column | Entry) and not motion.reaches(it))
+    if len(alike) != 1 or any(tie.lhs.shape in (it.shape, it.shape.transposed) for it in parts):
         return None
     if shown.isdisjoint(motion.moving):
         follows = alike[0] in shown or shown.isdisjoint(others)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ridgesym.terms.core import Dimension, Product, Relation, Statement, Symbol, Term
 from ridgesym.terms.function_letters import function_letters
 from ridgesym.terms.matrices import Rank
-from ridgesym.terms.names import Definition, Named, free_symbols, remembered, scope, size_letters, unfold
+from ridgesym.terms.names import Definition, Named, counts_among, free_symbols, remembered, scope, size_letters, unfold
 from ridgesym.terms.node import Node
 from ridgesym.terms.opaque import opaque_atoms
 from ridgesym.terms.operators import Covariance, Differential, Expectation
@@ -45,7 +45,7 @@ class Claim(NamedTuple):
             for given in joining:
                 kept.add(given)
                 reached.update(link for link in _links(given) if isinstance(link, Symbol))
-                reached.update(ranks_named(given))
+                reached.update(ranks_named(given), _counts_beside(given, waiting))
                 letters.update(size_letters(given))
         return Claim(self.statement, tuple(given for given in waiting if given in kept))
 
@@ -68,6 +68,11 @@ def _varies_a_symbol(node: Node) -> bool:
         for slot, argument in zip(node.definition.parameters, node.arguments, strict=True)
     )
     return is_binding or is_applied or isinstance(node, Differential) or any(map(_varies_a_symbol, node.children))
+
+
+def _counts_beside(given: Statement, givens: Sequence[Statement]) -> list[Dimension]:
+    """A whole number that is the size of nothing links givens as a symbol does."""
+    return counts_among([given], givens) if any(isinstance(link, Dimension) for link in _links(given)) else []
 
 
 def _is_in_a_script(given: Statement, symbols: Sequence[Symbol]) -> bool:

@@ -10,6 +10,7 @@ from ridgesym.checking import steps
 from ridgesym.checking.argue.facts import Sort
 from ridgesym.checking.argue.record import Record
 from ridgesym.checking.argue.solving import Solving
+from ridgesym.checking.argue.strays import Stray, strays_among
 from ridgesym.checking.codes import Code
 from ridgesym.checking.outline.links import Link
 from ridgesym.checking.outline.spelling import Key, key_of, names_within, parts_of
@@ -17,6 +18,7 @@ from ridgesym.checking.replay.ledgers import Keeper, Noted
 from ridgesym.checking.resolve.fitting import Fitter
 from ridgesym.checking.resolve.guises import Source
 from ridgesym.checking.results import CheckedStep, Role
+from ridgesym.close import is_tie
 from ridgesym.judge import Code as JudgeCode
 from ridgesym.judge import CutShort, Judgement, Verdict, contradictory
 from ridgesym.read.formula import FormulaError, Misfit, Scope, UnknownNames, Unreadable, head_of, read_given
@@ -25,7 +27,7 @@ from ridgesym.read.formula.shorthand import with_shorthand
 from ridgesym.read.formula.syntax import Chain, Name, Raised
 from ridgesym.read.passages import ParsedGiven
 from ridgesym.read.spans import Span
-from ridgesym.terms import Add, Statement, Symbol, free_symbols
+from ridgesym.terms import Add, Definition, Statement, Symbol, free_symbols
 
 _OTHER_FIELD = re.compile(r"\\mathb[bf]\s*\{?[CFHK]\b|\\CC?\b|ℂ|(?i:complex|hermitian|unitary)")
 _LONE_LETTER = re.compile(r"\\[A-Za-z]+|(?<![A-Za-z])[A-Za-z](?![A-Za-z])")
@@ -44,6 +46,9 @@ class Givens(Keeper):
     """The names whose law or kind is only among the facts. A later given on them must be read with it."""
     _arrays = Noted[frozenset[Key]](frozenset())
     """The capitals that stand in givens, but only in those that are facts."""
+    _stated = Noted[frozenset[Key]](frozenset())
+    """The names in those facts that are no definitions."""
+    strays = Noted[frozenset[Stray]](frozenset())
     without_symbol = Noted[frozenset[Key]](frozenset())
     """The names that a given has used with no symbol behind them, as e is used in e⁴."""
 
@@ -58,10 +63,12 @@ class Givens(Keeper):
     def state(self, given: ParsedGiven, steps_so_far: int = 0) -> CheckedStep | None:
         """Take a given in. Only one that cannot be used makes a step."""
         record = self._record
+        before, names = record.given, [name for chain in given.chains for name in names_within(*chain.sides)]
         try:
             self._take(given)
         except Exception as error:
-            self.spoiled |= {key_of(name).letter for chain in given.chains for name in names_within(*chain.sides)}
+            self.spoiled |= {key_of(name).letter for name in names}
+            self.spoiled |= {key_of(name).matrix.letter for name in names if name.sub}
             # Words, and the formulas among them, are in no chain.
             self.spoiled |= lone_letters(given.span.text)
             self._spoil_sources()
@@ -73,15 +80,36 @@ class Givens(Keeper):
             judgement = Judgement(verdict, error.reason, code=code)
             return steps.as_typed(given.span, error.span, given.span.text, judgement, Role.HYPOTHESIS)
         self._note_late_symbols(given)
+        self._link_facts(given.span)
         for statement in record.given.givens:
             self._places.setdefault(statement, (given.span, steps_so_far))
         chain = given.chains[0]
-        if len(chain.sides) == 2 and chain.signs[0].kind == ":=" and (defined := head_of(chain.sides[0])):
-            uses = (key_of(name).letter for name in names_within(chain.sides[1]))
-            self.spoiled |= set() if self.spoiled.isdisjoint(uses) else {key_of(defined.node).letter}
+        if self.spoiled and len(chain.sides) == 2 and chain.signs[0].kind != "in":
+            self._pass_on_spoiling(chain, names, before)
         if len(chain.sides) == 2 and (head := head_of(chain.sides[0])) and len(head.arguments) == 1:
             self._solving.conclude(chain.sides, Link(chain.sides[0], "=", chain.sides[1], given.span), is_named=True)
         return None
+
+    def _link_facts(self, span: Span) -> None:
+        """A step finds its facts by its names. So those to which only another given leads must come with every step."""
+        facts, scope = self._record.facts, self._record.given
+        matrices = sorted(key_of(Name(span, stray.whole)).matrix for stray in self.strays)
+        if found := set(filter(self._is_known_by_a_fact, matrices)):
+            facts.restricted |= found
+        if self._stated:
+            ties = (it for it in (*scope.givens, *scope.definitions) if is_tie(it) or isinstance(it, Definition))
+            tied = {base_letter(plain(symbol.name)) for tie in ties for symbol in free_symbols(tie)}
+            facts.restricted |= {key for key in self._stated if key.letter in tied}
+
+    def _pass_on_spoiling(self, chain: Chain, names: Sequence[Name], before: Scope) -> None:
+        """A name that is defined from a spoiled one is spoiled. So is all that a spoiled name is first set against."""
+        defined = head_of(chain.sides[0]) if chain.signs[0].kind == ":=" else None
+        letters = {key_of(name).letter for name in names}
+        is_new = (name for name in names if name.text not in before or (defined and name is defined.node))
+        if any(key_of(name).letter in self.spoiled for name in is_new):
+            self.spoiled |= letters
+        elif defined and not self.spoiled.isdisjoint(letters):
+            self.spoiled |= {key_of(defined.node).letter}
 
     def _spoil_sources(self) -> None:
         """What is said of a defined name is said of all that it is made from."""
@@ -123,6 +151,9 @@ class Givens(Keeper):
                 raise
         else:
             if not self._leans(given.chains, scope):
+                related = (it for it in given.chains if it.signs and it.signs[0].kind != "in")
+                written = (name for chain in related for name in names_within(*chain.sides))
+                self.strays |= set(strays_among(written, record.given, scope))
                 record.given = scope
                 record.facts.given |= {key_of(name).thing for name in names if name.text in scope}
                 return
@@ -136,11 +167,17 @@ class Givens(Keeper):
             is_plain = bool(fact.head) and chain.signs[0].kind == "="
             if fact.head and (self._is_known_by_a_fact if is_plain else self._is_an_entry)(fact.head):
                 fact = record.statement(fact.link, Sort.HYPOTHESIS, given.span, Source.GIVEN)
+            elif fact.head in self.described and not (fact.kind and fact.kind.is_array):
+                self.spoiled |= {key.letter for key in fact.link.things}
+            unknown_names = (it for it, key in fact.link.names.items() if not self._is_known_by_a_fact(key))
+            loose = (it for it in unknown_names if fact.link.key(it).label or fact.link.key(it).thing == fact.head)
+            self.strays |= set(strays_among(loose, record.given, record.given))
             if not (fact.factors or fact.head) and any(map(self._is_known_by_a_fact, fact.link.things)):
                 wholes = (Key(key.letter, key.accent) for key in fact.link.things if self._is_an_entry(key))
                 record.facts.restricted |= fact.link.things.union(wholes)
             unknown = (key for name, key in fact.link.names.items() if name.text not in record.given)
             self._arrays |= {key.whole for key in unknown if key.is_capital}
+            self._stated |= frozenset() if fact.factors or fact.head else fact.link.things
             record.facts.add(fact)
             if chain.after or fact.is_law or fact.link.has_moments:
                 self.described |= {key_of(name).thing for name in names_within(chain.sides[0])}

@@ -10,6 +10,7 @@ from ridgesym.checking.argue.facts import Sort, link_of
 from ridgesym.checking.argue.givens import Givens, lone_letters
 from ridgesym.checking.argue.hearing import Court, Hearing
 from ridgesym.checking.argue.record import Record
+from ridgesym.checking.argue.strays import holds_a_whole
 from ridgesym.checking.argue.trials import Trial
 from ridgesym.checking.codes import Code
 from ridgesym.checking.outline.links import Link
@@ -85,7 +86,7 @@ class Scales:
 
     def despite_unread_givens(self, site: Site, step: CheckedStep) -> CheckedStep:
         """An unread given takes nothing from a proof, unless it may confine, tie or shape a name or its field."""
-        if not (self._spoiled and step.verdict.holds):
+        if not ((self._spoiled or self._givens.strays) and step.verdict.holds):
             return step
         link, claim = site.link, step.claim.connected() if step.claim else None
         varies = link.varies or link.has_moments
@@ -113,9 +114,11 @@ class Scales:
 
     def _is_spoiled(self, step: CheckedStep) -> bool:
         """Whether an unread given shares a symbol with the step's definitions, or with the givens that bear on it."""
-        if not (self._spoiled and step.claim):
+        if not ((self._spoiled or self._givens.strays) and step.claim):
             return False
         claim = step.claim.connected()
+        if self._givens.strays and holds_a_whole(claim, self._givens.strays):
+            return True
         parts = (part for each in (claim.statement, *claim.givens) for part in each.walk())
         names = (part.name for part in parts if isinstance(part, Symbol | Definition | Dimension))
         return not self._spoiled.isdisjoint(base_letter(plain(name)) for name in names)

@@ -18,7 +18,6 @@ from ridgesym.terms import (
     Definition,
     Dimension,
     Expectation,
-    Fixed,
     Independent,
     Index,
     Normal,
@@ -330,8 +329,8 @@ class Scope:
         return self._keeping({other: meaning for other, meaning in self._meanings.items() if other != key})
 
     def rests_on(self, symbol: Term) -> bool:
-        """Whether a given would be lost if the symbol were defined: it is a factor there, or a variable."""
-        holding = (it for it in self.givens if symbol in free_symbols(it) and not isinstance(it, Fixed))
+        """Whether a given would be lost if the symbol were defined: it is a factor there, a variable, or fixed."""
+        holding = (it for it in self.givens if symbol in free_symbols(it))
         return any(_variable_in(part, symbol) for given in holding for part in given.walk())
 
     def without_family(self, name: str) -> Scope:

@@ -1,0 +1,48 @@
+"""A given may take yᵢ, x₁ or σ_max for a name of its own, while a step takes y, x or Σ for an array with that entry."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
+
+from ridgesym.checking.outline.spelling import Key, key_of
+from ridgesym.read.formula import Scope
+from ridgesym.read.formula.meaning.scope import shape_of
+from ridgesym.read.formula.names import base_letter, capitalised, plain
+from ridgesym.read.formula.syntax import Name
+from ridgesym.terms import SCALAR, Claim, Decomposition, Symbol, unfold
+
+_PLACE = re.compile(r"[1-9][\d,]*|([a-z])(?:,?\1)?|\\?m(?:ax|in)|\(\w+\)")
+
+
+class Stray(NamedTuple):
+    whole: str
+    """The plain name without its subscript."""
+    has_two_places: bool
+
+
+def strays_among(names: Iterable[Name], before: Scope, after: Scope) -> Iterator[Stray]:
+    """The numbers with a place for a subscript, which are neither declared nor read as entries."""
+    for name in names:
+        key, meaning = key_of(name), after.find(name.text) if name.text in after else after.family(name.bare)
+        is_placed = name.sub is not None and not name.label and (key.places or _PLACE.fullmatch(key.label))
+        is_an_entry = meaning is None and (name.bare in before or capitalised(name.stem) in before)
+        is_a_number = meaning is None or shape_of(meaning) == SCALAR
+        if is_placed and is_a_number and not is_an_entry and name.text not in before:
+            yield Stray(plain(name.stem), _has_two_places(key))
+
+
+def _has_two_places(key: Key) -> bool:
+    return key.places == 2 or len(key.label.replace(",", "")) == 2
+
+
+def holds_a_whole(claim: Claim, strays: Collection[Stray]) -> bool:
+    """Whether the claim has an array of which one of these may be an entry."""
+    parts = {part for each in (claim.statement, *claim.givens) for part in unfold(each).walk()}
+    arrays = {plain(it.name) for it in parts if isinstance(it, Symbol) and not it.is_scalar}
+    diagonals = {base_letter(plain(it.middle.name)) for it in parts if isinstance(it, Decomposition)}
+    return any(
+        whole in arrays or capitalised(whole) in (arrays if has_two_places else diagonals)
+        for whole, has_two_places in strays
+    )
