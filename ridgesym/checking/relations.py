@@ -9,7 +9,6 @@ from ridgesym.checking import steps
 from ridgesym.checking.argue import signs
 from ridgesym.checking.argue.abbreviations import abbreviation
 from ridgesym.checking.argue.facts import Fact, Sort
-from ridgesym.checking.argue.givens import Givens
 from ridgesym.checking.argue.hearing import Court, Hearing, is_by_custom
 from ridgesym.checking.argue.implications import Implication
 from ridgesym.checking.argue.laws import as_gradients
@@ -17,6 +16,7 @@ from ridgesym.checking.argue.reading import definition_of
 from ridgesym.checking.argue.record import Record
 from ridgesym.checking.argue.roles import Purpose, extends_a_premise, is_premise, part_of, states_a_value
 from ridgesym.checking.argue.solving import Solving
+from ridgesym.checking.argue.spoiling import Spoiling
 from ridgesym.checking.argue.trials import Trial
 from ridgesym.checking.codes import Code
 from ridgesym.checking.outline.links import Link
@@ -54,10 +54,10 @@ class Relations(Keeper):
     _previous = Noted[Site | None](None)
     _antecedents = Noted[tuple[Fact, ...]](())
 
-    def __init__(self, record: Record, solving: Solving, givens: Givens, *, is_question: bool) -> None:
+    def __init__(self, record: Record, solving: Solving, spoiling: Spoiling, *, is_question: bool) -> None:
         super().__init__()
         self._record, self._solving, self._is_question = record, solving, is_question
-        self._scales = Scales(record, givens, is_question=is_question)
+        self._scales = Scales(record, spoiling, is_question=is_question)
         self._outcomes = Ledger[Site, _Outcome | None](lambda _: None)
         self.implication = Implication(record.facts)
 

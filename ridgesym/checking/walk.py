@@ -59,7 +59,7 @@ class Walk:
         self._record = Record(Table((), notation, {}), is_fixed=fixed)
         self._solving = Solving(self._record)
         self._givens = Givens(self._record, self._solving)
-        self._relations = Relations(self._record, self._solving, self._givens, is_question=question)
+        self._relations = Relations(self._record, self._solving, self._givens.spoiling, is_question=question)
         self._chains = 0
         self._working = Working()
         self._habits = Habits((), self._working)
@@ -124,7 +124,8 @@ class Walk:
         """All that one entry leaves for another is with these."""
         record, relations = self._record, self._relations
         of_the_record = record, record.facts, record.table, record.table.citations
-        return *of_the_record, self._solving, self._givens, relations, relations.implication
+        of_the_givens = self._givens.spoiling, self._givens.leaning
+        return *of_the_record, *of_the_givens, self._solving, relations, relations.implication
 
     def _replayed(self, work: Callable[[AnyEntry], T], entry: AnyEntry) -> T:
         facts = self._record.facts

@@ -6,6 +6,7 @@ SETTING = Setting(r"a, c, t \in \mathbb{R}, \quad A \in \mathbb{R}^{n \times n},
 SVD, NOISE = r"A = U \Sigma V^\top", r"a \sim \mathcal{N}(0, 1)"
 LEAST = r"\min_A \|A\|_F^2 = 0"
 COUNT = [r"k \in \mathbb{N}", r"\mathbb{E}[a] = 1"]
+RANK = [COUNT[0], r"\mathbb{E}[Z] = I", r"Z \in \mathbb{R}^{n \times n}", r"k = \operatorname{rank}(Z)"]
 
 FALSE = [
     (["y_i = t v_i", r"y \in \mathbb{R}^n"], r"\frac{d}{dt} \|y\|^2 = 0"),
@@ -22,16 +23,7 @@ FALSE = [
     ([NOISE, r"y \sim \mathcal{N}(c, 1)", "y = a + t"], r"\frac{d}{dt} (t c) = c"),
     (["v_{(1)} = t"], r"\frac{d}{dt} \max_i v_i = 0"),
     ([*COUNT, r"c \text{ fixed}", "c = a + k"], r"\mathbb{E}[k a] = k"),
-    (
-        [
-            COUNT[0],
-            r"\mathbb{E}[Z] = I",
-            r"Z \in \mathbb{R}^{n \times n}",
-            r"k = \operatorname{rank}(Z)",
-            r"c \sim N(k, 1)",
-        ],
-        r"\operatorname{Var}(c) = 1",
-    ),
+    ([*RANK, r"c \sim N(k, 1)"], r"\operatorname{Var}(c) = 1"),
     ([*COUNT, "k = a + 1", r"c \sim \mathcal{N}(k, 1)"], r"\operatorname{Var}(c) = 1"),
     ([*COUNT, r"|k - a - 2| < 1/2"], r"\mathbb{E}[k a] = k"),
     ([r"\mathbb{E}[a] = 0", r"t \ge a", r"c = \mathbb{E}[a] + \min_t t"], r"\mathbb{E}[c a] = 0"),

@@ -169,8 +169,8 @@ def kin(key: Key) -> tuple[Key, ...]:
 class Facts(Keeper):
     given = Noted[frozenset[Key]](frozenset())
     """The names that explicit givens explain."""
-    restricted = Noted[frozenset[Key]](frozenset())
-    """The names in givens on a factor, an entry or a defined name. Those bear on all that is behind it too."""
+    always_at_hand = Noted[frozenset[Key]](frozenset())
+    """The names by which each step looks for facts, beside its own. Explicit givens may link them to any."""
     _latest = Noted[tuple[Fact, ...]](())
     """The last few equations, the latest first."""
     _recent = Noted[tuple[Fact, ...]](())

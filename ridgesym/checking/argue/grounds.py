@@ -107,7 +107,7 @@ class Selection:
         self._barred, self._bounds = barred, bounds
         self._facts, self._link, self._premises = facts, link, tuple(premises)
         links = (link, *(premise.link for premise in premises))
-        self._things = facts.restricted.union(*(each.things for each in links))
+        self._things = facts.always_at_hand.union(*(each.things for each in links))
         sides = [side for each in links for side in each.sides]
         self._open = Meanings(facts, links, fit)
         points = {link.key(name).thing for _, bracket in applications(*sides) for name in names_within(bracket.body)}

@@ -7,10 +7,9 @@ from dataclasses import replace
 from enum import Enum, auto
 
 from ridgesym.checking.argue.facts import Sort, link_of
-from ridgesym.checking.argue.givens import Givens, lone_letters
 from ridgesym.checking.argue.hearing import Court, Hearing
 from ridgesym.checking.argue.record import Record
-from ridgesym.checking.argue.strays import holds_a_whole
+from ridgesym.checking.argue.spoiling import Spoiling, lone_letters
 from ridgesym.checking.argue.trials import Trial
 from ridgesym.checking.codes import Code
 from ridgesym.checking.outline.links import Link
@@ -26,7 +25,7 @@ from ridgesym.checking.weigh.shapes import against_shapes
 from ridgesym.close import has_operators, recursions_in
 from ridgesym.judge import Judgement, Verdict
 from ridgesym.read.formula.names import base_letter, plain
-from ridgesym.terms import Definition, Dimension, Symbol, free_symbols, size_letters, unfold
+from ridgesym.terms import free_symbols, size_letters, unfold
 
 
 class Stance(Enum):
@@ -40,13 +39,13 @@ class Stance(Enum):
 
 
 class Scales:
-    def __init__(self, record: Record, givens: Givens, *, is_question: bool) -> None:
+    def __init__(self, record: Record, spoiling: Spoiling, *, is_question: bool) -> None:
         self._record, self._is_question = record, is_question
-        self._givens = givens
+        self._spoiling = spoiling
 
     @property
     def _spoiled(self) -> frozenset[str]:
-        return self._givens.spoiled
+        return self._spoiling.letters
 
     def flag(
         self, site: Site, hearing: Hearing, court: Court, stance: Stance, *, after_flag: bool
@@ -86,13 +85,13 @@ class Scales:
 
     def despite_unread_givens(self, site: Site, step: CheckedStep) -> CheckedStep:
         """An unread given takes nothing from a proof, unless it may confine, tie or shape a name or its field."""
-        if not ((self._spoiled or self._givens.strays) and step.verdict.holds):
+        if not (self._spoiling and step.verdict.holds):
             return step
         link, claim = site.link, step.claim.connected() if step.claim else None
         varies = link.varies or link.has_moments
         varies = varies or (claim is not None and any(map(has_operators, (claim.statement, *claim.givens))))
         varies = varies or (claim is not None and bool(recursions_in(unfold(claim.statement))))
-        varies = varies or not self._givens.unreal.isdisjoint(key.letter for key in link.things)
+        varies = varies or not self._spoiling.unreal.isdisjoint(key.letter for key in link.things)
         doubted = (name for name, key in link.names.items() if key.letter in self._spoiled)
         varies = varies or not all(self._record.is_explicit(link.between(name, name)) for name in doubted)
         is_named = not self._spoiled.isdisjoint((*(key.letter for key in link.things), *link.taken_to_differ))
@@ -113,15 +112,7 @@ class Scales:
         return len(doubted & held) > 1 or not doubted.isdisjoint(lone_letters(link.text))
 
     def _is_spoiled(self, step: CheckedStep) -> bool:
-        """Whether an unread given shares a symbol with the step's definitions, or with the givens that bear on it."""
-        if not ((self._spoiled or self._givens.strays) and step.claim):
-            return False
-        claim = step.claim.connected()
-        if self._givens.strays and holds_a_whole(claim, self._givens.strays):
-            return True
-        parts = (part for each in (claim.statement, *claim.givens) for part in each.walk())
-        names = (part.name for part in parts if isinstance(part, Symbol | Definition | Dimension))
-        return not self._spoiled.isdisjoint(base_letter(plain(name)) for name in names)
+        return bool(self._spoiling) and step.claim is not None and self._spoiling.reaches(step.claim)
 
     def _with_firm_notation(self, hearing: Hearing) -> Hearing:
         """In a direct question, what fits only against the notation does not fit."""
