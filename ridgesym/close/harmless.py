@@ -5,7 +5,7 @@
 | says how a symbol moves, as `motion` lists, or declares it fixed or random | any operator |
 | a law or the independence of the variable or of a symbol at rest, or a model such as y = Xθ + ε | any operator |
 | speaks of the variable and its sizes alone | any operator |
-| any other inequality | a derivative, a function, or an optimum, which it confines |
+| any other inequality | an optimum, which it confines. A derivative or a function, if it can hold strictly. |
 | an equation that may name a point, as `points` lists | a derivative or a function |
 | any other equation, if none of its other symbols is linked to the objective | an optimum, which it confines |
 
@@ -26,6 +26,7 @@ from ridgesym.close.points import open_equations, rival_reading
 from ridgesym.close.randomness import averaged_symbols, parameters_of, randomness_of
 from ridgesym.close.refusal import Unsettled
 from ridgesym.close.second_laws import with_second_laws
+from ridgesym.close.tight_bounds import tight_bounds
 from ridgesym.terms import (
     Claim,
     Consequence,
@@ -62,7 +63,7 @@ def require_harmless_givens(ties: Ties, motion: Motion, operator: Term, body: Te
         raise Unsettled(f"nothing says how ${symbol}$ depends on ${motion.variables[0]}$, on which a law does")
     for given in beside.harmful():
         raise Unsettled(f"it is not clear what the given ${given}$ makes move with ${motion.variables[0]}$")
-    return [rival] if is_local and (rival := rival_reading(ties, motion, body)) else []
+    return [*filter(None, [rival_reading(ties, motion, body)]), *tight_bounds(ties, motion)] if is_local else []
 
 
 def _has_nothing_to_drag(ties: Ties, motion: Motion, body: Term) -> bool:

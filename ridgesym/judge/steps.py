@@ -66,7 +66,7 @@ def _require_one_meaning(closed: Closed) -> None:
             raise Unsettled(f"an equation among the givens says how its symbols move only if ${proviso}$")
     for rival in closed.rivals:
         if not search(rival, shrink=False, most_work=_WORK_A_GUESS).counterexample:
-            raise Unsettled("an equation among the givens may move its symbols together, or only name a point")
+            raise Unsettled("the givens may move their symbols together, or only name a point")
 
 
 class _Step:

@@ -112,7 +112,10 @@ instance("a constant that now moves by an implicit equation", FALSE, flat, eq(u 
 instance("a constant that now moves in a way that is not known", "may move", flat, eq(u + b + c, t))
 instance("a constant under a limit", FALSE, lambda: lemma(eq(Limit(u, t, zero, ""), u)), eq(u, t + 1))
 instance(
-    "a tie that holds only at one point", FALSE, lambda: lemma(eq(slope(u), 2), eq(u, 2 * t)), (u - 2 * t) ** 2 <= 0
+    "a tie that holds only at one point",
+    "may move",
+    lambda: lemma(eq(slope(u), 2), eq(u, 2 * t)),
+    (u - 2 * t) ** 2 <= 0,
 )
 instance("a minimum that is now confined", FALSE, lambda: lemma(eq(argmin(t, (t - 1) ** 2), 1)), t >= 2)
 instance(

@@ -176,8 +176,8 @@ def test_no_state_is_kept_beside_the_ledgers():
     overall = {"_counters", "_from_zero", "variables", "defined", "_has_own_e"}
     behind_the_tables_ledgers = {"_notation", "_polls", "_stated", "_uses", "_files"}
     constant = {"is_fixed", "_is_question", "_scales", "_hidden"}
-    only_saves_time, only_for_givens = {"_fits", "_scopes", "_shared_rankings"}, {"_places", "_alone"}
-    assert others == inputs | overall | behind_the_tables_ledgers | constant | only_saves_time | only_for_givens
+    only_saves_time = {"_fits", "_scopes", "_shared_rankings"}
+    assert others == inputs | overall | behind_the_tables_ledgers | constant | only_saves_time
 
 
 def test_a_step_that_names_a_line_is_not_heard_again_when_the_line_moves(heard):
