@@ -76,9 +76,12 @@ def givens_that_confine(ties: Ties, motion: Motion, optimum: Optimisation, state
 
 
 def _keeps_the_optimiser(given: Statement, operator: Differential | Optimisation, optimum: Optimisation) -> bool:
-    """Whether it speaks of this very optimum, or sets its slope to 0. Any other given may be a constraint."""
+    """Whether it says that this very optimum is attained, or sets its slope to 0. Any other may be a constraint."""
     if isinstance(operator, Optimisation):
-        return operator.fields == unfold(optimum).fields
+        beside = operator.variable if isinstance(operator, Optimiser) else operator.body
+        is_attained = isinstance(given, Relation) and given.op in ("=", "<=", ">=")
+        is_attained = is_attained and {*unfold(given).children} == {operator, beside}
+        return is_attained and operator.fields == unfold(optimum).fields
     return operator.body is unfold(optimum.body) and all(
         it is operator or is_nought(it) for it in unfold(given).children
     )

@@ -23,6 +23,7 @@ from ridgesym.terms import (
     Tabulate,
     Term,
     as_term,
+    conditions,
     eq,
     free_symbols,
     law_stated,
@@ -142,5 +143,6 @@ def pins_nothing(given: Statement) -> bool:
     """Whether it holds near each value at which it does, as a strict bound and invertibility do."""
     match unquantified(given):
         case Property(_, "invertible") | Relation(_, "<" | ">" | "!="):
-            return True
+            needed = map(unquantified, conditions(unfold(given)))
+            return not any(isinstance(it, Relation) and it.op in ("<=", ">=") for it in needed)
     return False

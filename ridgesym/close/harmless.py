@@ -38,6 +38,7 @@ from ridgesym.terms import (
     Optimisation,
     Product,
     Property,
+    Rank,
     Relation,
     Statement,
     Symbol,
@@ -63,7 +64,7 @@ def require_harmless_givens(ties: Ties, motion: Motion, operator: Term, body: Te
         raise Unsettled(f"nothing says how ${symbol}$ depends on ${motion.variables[0]}$, on which a law does")
     for given in beside.harmful():
         raise Unsettled(f"it is not clear what the given ${given}$ makes move with ${motion.variables[0]}$")
-    return [*filter(None, [rival_reading(ties, motion, body)]), *tight_bounds(ties, motion)] if is_local else []
+    return [*filter(None, [rival_reading(ties, motion, body)]), *tight_bounds(ties, motion, body)] if is_local else []
 
 
 def _has_nothing_to_drag(ties: Ties, motion: Motion, body: Term) -> bool:
@@ -144,7 +145,10 @@ class _Beside:
         if given in motion.spent or motion.is_all_that_stands_in(given):
             return True
         if is_local:
-            return is_tie(given) or _is_inequality(given)
+            # rank(x - ty) < 1 is an equation, and so is a bound on a limit that exists at one point alone.
+            ranks = (it for it in unfold(given).walk() if isinstance(it, Rank) and motion.reaches(it))
+            jumps = [it for it in (*ranks, *ties.gaps(given, motion)) if not motion.is_all_that_stands_in(it)]
+            return is_tie(given) or (_is_inequality(given) and not jumps)
         return isinstance(self._operator, Optimisation) and self._confines(given)
 
     def _stays_symmetric(self, matrix: Term) -> bool:

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple, TypeAlias, cast
 
 import sympy
 
-from ridgesym.terms import made_up
+from ridgesym.close.refusal import Unsettled
+from ridgesym.terms import At, Covariance, Differential, Expectation, Limit, Node, Optimisation, made_up
 from ridgesym.terms.core import (
     Entry,
     Index,
@@ -24,7 +25,7 @@ from ridgesym.terms.core import (
     size_term,
 )
 from ridgesym.terms.matrices import Column, Tabulate
-from ridgesym.terms.names import free_variables, substitute, unfold
+from ridgesym.terms.names import free_symbols, free_variables, substitute, unfold
 from ridgesym.terms.opaque import PI, Opaque, as_one_atom, atoms_in, with_fixed_atoms
 from ridgesym.terms.operators import Fold
 from ridgesym.terms.shapes import ONE, Shape, Size
@@ -65,6 +66,8 @@ class Symbols:
         self.givens: list[Statement] = []
         """What is known of the symbols that were put in."""
         self._symbols: dict[tuple[Opaque, tuple[_Axis, ...]], Symbol] = {}
+        self._collapsed: list[Opaque] = []
+        """The terms that have become one atom each, since an atom in them has no family."""
 
     def put_in_goal(self, statement: Statement, ranges: _Ranges) -> Statement:
         """What holds for any value of an atom holds at each index, so the goal may forget that it has one."""
@@ -79,16 +82,34 @@ class Symbols:
         if isinstance(node, Opaque):
             return self._term(node, ranges)
         if not isinstance(node, Fold | ForAll | Tabulate):
-            return node.map(lambda child: self.put_in(child, ranges))
+            before = len(self._collapsed)
+            inner = node.map(lambda child: self.put_in(child, ranges))
+            if not any(self._changes(node, atom) for atom in self._collapsed[before:]):
+                return inner
+            if isinstance(node, Differential | At):
+                return self._as_one_symbol(node, ranges)
+            raise Unsettled(f"a sum in ${node}$ cannot be followed term by term")
         ends = (as_term(1), size_term(node.size)) if isinstance(node, Tabulate) else (node.lower, node.upper)
         try:
             return node.map(lambda child: self.put_in(child, {**ranges, node.index: ends}))
         except NoFamily:
             if isinstance(node, ForAll):
                 raise
-            if not self.random.isdisjoint(atoms_in(node)):
-                self.random.add(as_one_atom(node))
-            return self._term(as_one_atom(node), ranges)
+            return self._as_one_symbol(node, ranges)
+
+    def _as_one_symbol(self, term: Term, ranges: _Ranges) -> Term:
+        self._collapsed.append(atom := as_one_atom(term))
+        if not self.random.isdisjoint(atoms_in(term)):
+            self.random.add(atom)
+        return self._term(atom, ranges)
+
+    def _changes(self, operator: Node, collapsed: Opaque) -> bool:
+        """What becomes a symbol only now would pass for a constant under the operator around it."""
+        if isinstance(operator, Expectation | Covariance):
+            return bool(free_symbols(collapsed)) and collapsed not in self.random
+        if isinstance(operator, Differential | At | Limit | Optimisation):
+            return operator.variable in free_symbols(collapsed)
+        return False
 
     def _term(self, atom: Opaque, ranges: _Ranges) -> Term:
         random = atom in self.random

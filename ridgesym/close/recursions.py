@@ -50,7 +50,7 @@ def require_even_steps(statement: Statement, givens: Sequence[Statement]) -> Non
         for part in (it for it in parts if it is not recursion.variable):
             reached = linked({part}, (*links.values(), *named))
             counted = [it for it, held in links.items() if held & reached and _holds_counter(it, counters)]
-            if counted and (counted[1:] or not _is_one_sided(counted[0], part)):
+            if counted and (counted[1:] or not _is_one_sided(counted[0], part, counters)):
                 raise Unsettled(f"the given ${counted[0]}$ may make a recursion take another step each time")
 
 
@@ -86,13 +86,21 @@ def _is_weak_bound(given: Statement) -> bool:
     return isinstance(inner, Relation) and inner.op in ("<=", ">=")
 
 
-def _is_one_sided(given: Statement, symbol: Symbol | Dimension) -> bool:
+def _is_one_sided(given: Statement, symbol: Symbol | Dimension, counters: set[str]) -> bool:
     """Whether it only bounds the symbol, as the hypothesis of an induction does. (g - wₖ)² ≤ 0 is an equation."""
     if not _is_weak_bound(given):
         return False
     sides = unquantified(unfold(given)).children
     holding = [side for side in sides if symbol in _outside_iterates(side)]
-    return not holding[1:] and all(free_symbols(side) or counts_in(side) for side in sides)
+    is_apart = not holding[1:] and not any(count.name in counters for count in _counts_beside_iterates(unfold(given)))
+    return is_apart and all(free_symbols(side) or counts_in(side) for side in sides)
+
+
+def _counts_beside_iterates(node: Node) -> list[Dimension]:
+    if isinstance(node, Dimension):
+        return [node]
+    inside = () if isinstance(node, Recurrence) else node.children
+    return [count for child in inside for count in _counts_beside_iterates(child)]
 
 
 @remembered

@@ -5,11 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ridgesym.close.motion import Motion, Ties
-from ridgesym.terms import Claim, ForAll, Relation, Statement, conditions, eq, law_stated, unfold
+from ridgesym.terms import (
+    Claim,
+    ForAll,
+    Relation,
+    Statement,
+    Symbol,
+    Term,
+    conditions,
+    eq,
+    free_variables,
+    law_stated,
+    unfold,
+)
 
 
-def tight_bounds(ties: Ties, motion: Motion) -> Iterator[Claim]:
-    """For each weak bound between what moves and what rests, the claim that its sides are always equal."""
+def tight_bounds(ties: Ties, motion: Motion, body: Term) -> Iterator[Claim]:
+    """For each weak bound between what moves and what rests, the claim that it is tight wherever `body` is defined."""
+    defined = [it for it in conditions(body) if all(isinstance(each, Symbol) for each in free_variables(it))]
     for given in filter(motion.reaches, ties.givens):
         stated = law_stated(given)
         variance = [] if stated is None or stated[1].covariance is None else [stated[1].covariance >= 0]
@@ -17,7 +30,7 @@ def tight_bounds(ties: Ties, motion: Motion) -> Iterator[Claim]:
             equation = _as_an_equation(bound)
             is_open = equation is not None and equation not in ties.givens and motion.reaches(bound)
             if equation is not None and is_open and not motion.is_all_that_stands_in(bound):
-                yield Claim(equation, tuple(ties.givens))
+                yield Claim(equation, (*ties.givens, *defined))
 
 
 def _as_an_equation(bound: Statement) -> Statement | None:

@@ -7,6 +7,7 @@ VECTORS = r"x, y, v \in \mathbb{R}^n"
 SLOPE, LIMIT = r"\frac{d}{dt} (t c) = c", r"\lim_{t \to \infty} \frac{c}{t} = 0"
 HIERARCHY = [r"\mathbb{E}[a] = t", r"b \sim \mathcal{N}(\mathbb{E}[a], 1)"]
 RANKED = [r"k, m \in \mathbb{N}", r"Z \in \mathbb{R}^{n \times n}", r"\mathbb{E}[Z] = I", r"k = \operatorname{rank}(Z)"]
+STEPS = [r"w_0 \in \mathbb{R}", r"k \in \mathbb{N}", "w_{k+1} = w_k + a"]
 LOPSIDED = r"\begin{pmatrix} 1 & t \\ c & 1 \end{pmatrix}"
 
 UNREAD = [
@@ -40,6 +41,11 @@ UNREAD = [
     ([r"c \le t", r"t \le b", r"b \le c"], SLOPE),
     ([r"a = \sqrt{t - c} + \sqrt{c - t}"], SLOPE),
     ([r"a \sim \mathcal{N}(0, -(t - c)^2)"], SLOPE),
+    ([r"c \ge t", r"c \le |t|"], r"\frac{d}{dt} (c \log t) = c / t"),
+    ([VECTORS, r"\operatorname{rank}(x - t y) < 1"], r"\frac{d}{dt} (t x) = x"),
+    ([r"t \ge 5 + 0 \min_t t^2"], r"\arg\min_t t^2 = 0"),
+    ([*STEPS, "c = a", r"c^2 + k^2 \le 2 c k"], "w_k = w_0 + k a"),
+    ([*STEPS, r"\sqrt{-(a - k)^2} < 1"], "w_k = w_0 + k a"),
     (["a > t", r"c = \min_a (a - b)^2"], SLOPE),
 ]
 PROVED = [
