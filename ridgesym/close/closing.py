@@ -45,9 +45,11 @@ from ridgesym.terms import (
     Presumed,
     Random,
     Statement,
+    Symbol,
     as_term,
     conditions,
     free_symbols,
+    free_variables,
     has_moments,
     laws,
     outside_moments,
@@ -184,6 +186,9 @@ def _closed(claim: Claim, *, moments_only: bool = False) -> Closed:
     closed_givens += [Random(symbol) for symbol in randomness.symbols if symbol not in known_laws]
     closed_givens += consequences
     needed = _conditions_of(statement)
+    unindexed = [it for it in needed if all(isinstance(each, Symbol) for each in free_variables(it))]
+    # A bound may be tight just where the statement is defined.
+    rivals = [rival._replace(givens=(*rival.givens, *unindexed)) for rival in rivals]
     if randomness.symbols and has_moments(statement):
         _require_one_kind_of_outcome(statement, needed, closed_givens, randomness)
     return Closed(

@@ -64,7 +64,7 @@ def require_harmless_givens(ties: Ties, motion: Motion, operator: Term, body: Te
         raise Unsettled(f"nothing says how ${symbol}$ depends on ${motion.variables[0]}$, on which a law does")
     for given in beside.harmful():
         raise Unsettled(f"it is not clear what the given ${given}$ makes move with ${motion.variables[0]}$")
-    return [*filter(None, [rival_reading(ties, motion, body)]), *tight_bounds(ties, motion, body)] if is_local else []
+    return [*filter(None, [rival_reading(ties, motion, body)]), *tight_bounds(ties, motion)] if is_local else []
 
 
 def _has_nothing_to_drag(ties: Ties, motion: Motion, body: Term) -> bool:

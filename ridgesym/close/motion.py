@@ -78,6 +78,8 @@ class Motion:
     """What must be invertible for each of those values to be the only one."""
     loose: set[Symbol] = field(default_factory=set)
     """The symbols that may move in a way that is not known."""
+    bound_outside: list[Symbol] = field(default_factory=list)
+    """Those that would move, but are the variables of operators further out."""
     ranks: set[Dimension] = field(default_factory=set)
     """The letters that stand for the rank of something that moves."""
     spent: list[Statement] = field(default_factory=list)
@@ -172,6 +174,8 @@ class Ties:
                 symbol, value, divisors = solution
                 if symbol not in bound:
                     motion.divisors[symbol], motion.values[symbol] = divisors, value
+                else:
+                    motion.bound_outside.append(symbol)
                 is_shown = symbol in shown and any(variable in shown for variable in variables)
                 if is_shown and (may_be_data(value, self.laws) or looks_like_a_model(value)):
                     motion.undecided = undecided_data(symbol, variables[0])

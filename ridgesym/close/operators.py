@@ -25,6 +25,7 @@ from ridgesym.terms import (
     Limit,
     Named,
     Node,
+    Normal,
     Optimisation,
     Relation,
     Statement,
@@ -144,7 +145,7 @@ class Rewriter:
             if symbol in random:
                 if not random <= {symbol, *free_symbols(value)}:
                     raise Unsettled(f"nothing says how ${symbol}$ depends on noise that its law does not show")
-                return substitute(moment, {symbol: value})
+                return substitute(moment, {symbol: self._closed(value, bound)})
         return moment
 
     def _applied(self, name: Named, bound: Bound) -> Term:
@@ -241,23 +242,30 @@ class Rewriter:
             moved = self._with_values(body, motion, bound)
             if not _shown(unfold(moved)).isdisjoint(variables):
                 break
+        for symbol in () if isinstance(operator, Named) else motion.bound_outside:
+            raise Unsettled(f"a given ties ${symbol}$ to ${variables[0]}$, and yet each is varied by itself")
         if with_data and not _is_alone(written) and (undecided := observation.undecided or motion.undecided):
             raise undecided
         if not with_data and isinstance(operator, Differential | Optimisation):
             self._require_no_lone_data(written, operator.variable, motion)
         settled = self._ties.confining(motion) if confining else []
         is_idle = _shown(unfold(moved)).isdisjoint(variables)
-        if is_idle and not confining and (transport := transported(moved, self._ties, motion, observation.as_it_was)):
+        # The laws and values would go into the body as they are written.
+        is_plain = is_idle and not any(map(has_operators, (*motion.values.values(), *self._normal_laws())))
+        if is_plain and not confining and (transport := transported(moved, self._ties, motion, observation.as_it_was)):
             moved, settled = transport.body, [transport.law]
             self.provisos += transport.provisos
         self._ties.require_known(motion, moved, apart_from=settled)
         self.rivals += require_harmless_givens(self._ties, motion, operator, moved)
         return _Moving(moved, motion, observation)
 
+    def _normal_laws(self) -> list[Normal]:
+        return [given for given in self._ties.givens if isinstance(given, Normal)]
+
     def _with_values(self, node: Any, motion: Motion, bound: Bound) -> Any:
         used = [symbol for symbol in free_symbols(node) if symbol in motion.values]
         divisors: Sequence[Term] = [divisor for symbol in used for divisor in motion.divisors[symbol]]
-        self.provisos += [proviso for divisor in divisors for proviso in invertibility(divisor)]
+        self.provisos += [proviso for divisor in divisors for proviso in invertibility(self._closed(divisor, bound))]
         values = {symbol: self._closed(motion.values[symbol], bound) for symbol in used}
         return substitute(node, {symbol: self._with_values(value, motion, bound) for symbol, value in values.items()})
 

@@ -8,21 +8,19 @@ from ridgesym.close.motion import Motion, Ties
 from ridgesym.terms import (
     Claim,
     ForAll,
+    MinOver,
     Relation,
     Statement,
-    Symbol,
-    Term,
     conditions,
     eq,
-    free_variables,
     law_stated,
+    norm,
     unfold,
 )
 
 
-def tight_bounds(ties: Ties, motion: Motion, body: Term) -> Iterator[Claim]:
-    """For each weak bound between what moves and what rests, the claim that it is tight wherever `body` is defined."""
-    defined = [it for it in conditions(body) if all(isinstance(each, Symbol) for each in free_variables(it))]
+def tight_bounds(ties: Ties, motion: Motion) -> Iterator[Claim]:
+    """For each weak bound between what moves and what rests, the claim that it is always tight."""
     for given in filter(motion.reaches, ties.givens):
         stated = law_stated(given)
         variance = [] if stated is None or stated[1].covariance is None else [stated[1].covariance >= 0]
@@ -30,13 +28,14 @@ def tight_bounds(ties: Ties, motion: Motion, body: Term) -> Iterator[Claim]:
             equation = _as_an_equation(bound)
             is_open = equation is not None and equation not in ties.givens and motion.reaches(bound)
             if equation is not None and is_open and not motion.is_all_that_stands_in(bound):
-                yield Claim(equation, (*ties.givens, *defined))
+                yield Claim(equation, tuple(ties.givens))
 
 
 def _as_an_equation(bound: Statement) -> Statement | None:
+    """A bound for every index is tight if it is at one."""
     match bound:
         case Relation(lhs, "<=" | ">=", rhs):
             return eq(lhs, rhs)
-        case ForAll(body, index, lower, upper) if (inner := _as_an_equation(body)) is not None:
-            return ForAll(inner, index, lower, upper)
+        case ForAll(body, index, lower, upper) if isinstance(inner := _as_an_equation(body), Relation):
+            return eq(MinOver(norm(inner.lhs - inner.rhs, "F") ** 2, index, lower, upper), 0)
     return None
