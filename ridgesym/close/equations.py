@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from ridgesym.close.refusal import Unsettled
@@ -13,10 +13,13 @@ from ridgesym.terms import (
     Dimension,
     Entry,
     ForAll,
+    Function,
     Neg,
     Product,
     Property,
+    PseudoInverse,
     Quotient,
+    Rank,
     Relation,
     Statement,
     Symbol,
@@ -33,6 +36,7 @@ from ridgesym.terms import (
     unfold,
     unquantified,
 )
+from ridgesym.terms.sequences import Cases
 
 T = TypeVar("T")
 
@@ -139,10 +143,19 @@ def counts_in(node: Any) -> tuple[Dimension, ...]:
     return tuple(part for part in unfold(node).walk() if isinstance(part, Dimension))
 
 
+def jumps_in(given: Statement) -> Iterator[Term]:
+    """The parts whose value may jump. With one, a strict bound can be an equation, as rank(x - ty) < 1 is."""
+    for part in (it for it in unfold(given).walk() if isinstance(it, Term)):
+        is_stepped = isinstance(part, Cases) or (isinstance(part, Function) and part.name == "sign")
+        if is_stepped or (isinstance(part, Rank | PseudoInverse) and not isinstance(part.children[0], Symbol)):
+            yield part
+
+
 def pins_nothing(given: Statement) -> bool:
     """Whether it holds near each value at which it does, as a strict bound and invertibility do."""
     match unquantified(given):
         case Property(_, "invertible") | Relation(_, "<" | ">" | "!="):
             needed = map(unquantified, conditions(unfold(given)))
-            return not any(isinstance(it, Relation) and it.op in ("<=", ">=") for it in needed)
+            is_closed = any(isinstance(it, Relation) and it.op in ("<=", ">=") for it in needed)
+            return not (is_closed or list(jumps_in(given)))
     return False

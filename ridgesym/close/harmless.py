@@ -9,7 +9,7 @@
 | an equation that may name a point, as `points` lists | a derivative or a function |
 | any other equation, if none of its other symbols is linked to the objective | an optimum, which it confines |
 
-A symbol whose law shifts may stand only in laws, models and declarations, and beside a derivative in inequalities.
+A symbol whose law shifts may stand only in declarations, and in means and models that are defined wherever it is.
 No law may say more of a derived symbol than its equation does. A matrix that a given needs to be symmetric must stay so
 by its form. Under a limit, no part of a given may cease to exist.
 """
@@ -19,7 +19,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from ridgesym.close.constraints import keeps_its_sign, may_pin, stays_symmetric
-from ridgesym.close.equations import is_tie, linked, pins_nothing, resolved
+from ridgesym.close.equations import is_tie, jumps_in, linked, pins_nothing, resolved
 from ridgesym.close.motion import Motion, Ties, speaks_of_a_point
 from ridgesym.close.namesakes import namesakes
 from ridgesym.close.points import open_equations, rival_reading
@@ -38,13 +38,13 @@ from ridgesym.terms import (
     Optimisation,
     Product,
     Property,
-    Rank,
     Relation,
     Statement,
     Symbol,
     Term,
     conditions,
     free_symbols,
+    gaps_in,
     law_stated,
     outside_moments,
     substitute,
@@ -132,24 +132,31 @@ class _Beside:
         symmetric = (matrix for each in (given, *conditions(unfold(given))) for matrix in _symmetric_in(each))
         if not isinstance(self._operator, Optimisation) and not all(map(self._stays_symmetric, symmetric)):
             return False
+        if not self._leaves_shifted_laws_free(given):
+            return False
         if stated := law_stated(given):
             follows = stated[0] in motion.moving and stated[0] not in motion.variables
             return given in ties.givens and (not follows or stated[0] in dict(ties.randomness.derived))
-        is_local = not isinstance(self._operator, Limit | Optimisation)
-        if not self.shifted.isdisjoint(free_symbols(given)):
-            is_model = unfold(given) in ties.models and self.shifted.isdisjoint(averaged_symbols(given))
-            if not (is_model or (is_local and _is_inequality(given))):
-                return False
-            if not motion.reaches(given):
-                return True
+        if not motion.reaches(given):
+            return True
         if given in motion.spent or motion.is_all_that_stands_in(given):
             return True
-        if is_local:
-            # rank(x - ty) < 1 is an equation, and so is a bound on a limit that exists at one point alone.
-            ranks = (it for it in unfold(given).walk() if isinstance(it, Rank) and motion.reaches(it))
-            jumps = [it for it in (*ranks, *ties.gaps(given, motion)) if not motion.is_all_that_stands_in(it)]
-            return is_tie(given) or (_is_inequality(given) and not jumps)
+        if not isinstance(self._operator, Limit | Optimisation):
+            breaks = [*(it for it in jumps_in(given) if motion.reaches(it)), *ties.gaps(given, motion)]
+            return is_tie(given) or (_is_inequality(given) and all(map(motion.is_all_that_stands_in, breaks)))
         return isinstance(self._operator, Optimisation) and self._confines(given)
+
+    def _leaves_shifted_laws_free(self, given: Statement) -> bool:
+        """A symbol whose law shifts may stand in a mean or a model, but under no moment and in no condition."""
+        stated, whole = law_stated(given), unfold(given)
+        if self.shifted.isdisjoint(free_symbols(given)):
+            return True
+        if stated is None and whole not in self._ties.models:
+            return False
+        parts = [whole] if stated is None else [it for it in stated[1][:2] if it is not None]
+        confined = (*conditions(whole), *([] if stated is None else filter(None, [stated[1].covariance])))
+        held = {it for part in parts for it in averaged_symbols(part)}.union(*map(free_symbols, confined))
+        return self.shifted.isdisjoint(held) and not list(gaps_in(whole, self.shifted, self._ties.is_symmetric))
 
     def _stays_symmetric(self, matrix: Term) -> bool:
         """Else M = Mᵀ is an equation that ties the variable to the rest of M."""

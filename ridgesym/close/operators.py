@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 from ridgesym.close.constraints import as_relations, givens_that_confine
 from ridgesym.close.counts import require_fixed_counts
 from ridgesym.close.data import Observation, is_signal_plus_noise, undecided_data
-from ridgesym.close.equations import is_tie, linked
+from ridgesym.close.equations import counts_in, is_tie, linked
 from ridgesym.close.gaussians import transported
 from ridgesym.close.harmless import require_harmless_givens
 from ridgesym.close.motion import Motion, Ties
@@ -22,6 +22,7 @@ from ridgesym.terms import (
     Covariance,
     Differential,
     Expectation,
+    Independent,
     Limit,
     Named,
     Node,
@@ -36,7 +37,9 @@ from ridgesym.terms import (
     invertibility,
     law_stated,
     outside_moments,
+    ranks_named,
     remembered,
+    size_letters,
     substitute,
     unfold,
 )
@@ -181,11 +184,11 @@ class Rewriter:
         body, random = name.definition.body, set(self._randomness.symbols)
         holding = (given for given in self._ties.givens if is_tie(given) or law_stated(given))
         tied = linked({slot}, (random.intersection(free_symbols(given)) for given in holding))
-        # With no law it may as well be a constant, and c = E[(a + t)²] then follows it.
-        if slot not in self._ties.laws:
-            for given in (it for it in self._ties.givens if not tied.isdisjoint(averaged_symbols(it))):
-                if {*outside_moments(given)} - random and {*free_symbols(body)} - {*name.definition.parameters}:
-                    raise Unsettled(f"it is not clear whether the given ${given}$ holds at each argument of ${name}$")
+        own = {letter for it in name.definition.parameters for letter in size_letters(it)}
+        has_others = {*free_symbols(body)} - {*name.definition.parameters} or {*size_letters(body)} - own
+        for given in self._ties.givens if has_others else ():
+            if _binds_another(given, tied, self._ties, is_lawless=slot not in self._ties.laws):
+                raise Unsettled(f"it is not clear whether the given ${given}$ holds at each argument of ${name}$")
         others = [it for it in free_symbols(body) if it in random and it not in name.definition.parameters]
         hidden: list[Node] = [symbol for symbol in others if symbol in tied or namesakes(tied, [symbol])]
         # After μ := E[t], the name is meant for a number, which no argument changes.
@@ -277,6 +280,15 @@ class Rewriter:
             for name, value in (*names.items(), *symbols.items()):
                 if is_signal_plus_noise(value, variable, self._ties.laws) and not _moved_by_argument(name, variable):
                     raise undecided_data(name, variable)
+
+
+def _binds_another(given: Statement, random: set[Symbol], ties: Ties, *, is_lawless: bool) -> bool:
+    """Whether it sets a random parameter against a constant or a count. With no law, it may be a constant itself."""
+    if random.isdisjoint(free_symbols(given)) or isinstance(given, Independent) or unfold(given) in ties.models:
+        return False
+    if (law_stated(given) or random.isdisjoint(outside_moments(given))) and not is_lawless:
+        return False
+    return bool({*outside_moments(given)} - random or counts_in(given) or ranks_named(given))
 
 
 def _is_alone(body: Term) -> bool:

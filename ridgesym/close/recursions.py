@@ -43,7 +43,9 @@ def require_even_steps(statement: Statement, givens: Sequence[Statement]) -> Non
         counters = _counters(recursion, stated, symbols)
         numbers = {count for given in givens for count in counts_in(given) if count.name not in counters}
         is_used = recursion in recursions_in(stated[0])
-        links = {given: _held(given, numbers, is_used=is_used) for given in givens if not pins_nothing(given)}
+        # Between whole numbers, two strict bounds can make an equation.
+        binding = (given for given in givens if not (pins_nothing(given) and free_symbols(given)))
+        links = {given: _held(given, numbers, is_used=is_used) for given in binding}
         letters: list[Symbol | Dimension] = [*symbols, *numbers]
         named = [{letter, each} for letter in letters for each in namesakes([letter], symbols)]
         parts: list[Symbol | Dimension] = [*free_symbols(recursion.body), *counts_in(recursion.body)]
@@ -89,10 +91,11 @@ def _is_weak_bound(given: Statement) -> bool:
 def _is_one_sided(given: Statement, symbol: Symbol | Dimension, counters: set[str]) -> bool:
     """Whether it only bounds the symbol, as the hypothesis of an induction does. (g - wₖ)² ≤ 0 is an equation."""
     if not _is_weak_bound(given):
-        return False
+        return pins_nothing(given)
     sides = unquantified(unfold(given)).children
     holding = [side for side in sides if symbol in _outside_iterates(side)]
     is_apart = not holding[1:] and not any(count.name in counters for count in _counts_beside_iterates(unfold(given)))
+    is_apart = is_apart and all(isinstance(side, Symbol) for side in holding)
     return is_apart and all(free_symbols(side) or counts_in(side) for side in sides)
 
 

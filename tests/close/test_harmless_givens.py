@@ -51,6 +51,14 @@ UNREAD = [
     (["a = 2 t"], r"\min_t \min_a ((a - 1)^2 + t^2) = 0"),
     ([r"A \in \mathbb{R}^{n \times n}", r"A_{ij} \ge t", r"A_{ij} \le t + (i - j)^2"], r"\frac{d}{dt} (t A) = A"),
     ([r"b (c - t)^2 \le 0"], r"\frac{d}{dt} (c t) \log b = c \log b"),
+    ([r"a \sim N(t, 1)", r"\mathbb{E}[(a - c)^2] \le 1"], SLOPE),
+    ([r"a \sim N(t, 1)", r"b \sim N(0, \mathbb{E}[a] - 1)"], r"\min_t (t^2 + 1) = 1"),
+    ([r"\mathbb{E}[a] = t", r"b - \sqrt{a - 1} = 0"], r"\min_t (t^2 + 1) = 1"),
+    ([r"\mathbb{E}[a] = 1", r"k \in \mathbb{N}", "k = a", "g(a) := k + a"], "g(2 a) = 3 a"),
+    ([r"a \le t", r"2 t \le 2 a", "g(t) := t + a", r"t \sim N(0, 1)"], "g(2 t) = 3 t"),
+    ([r"\operatorname{sign}(c - t)^2 \ne 1"], SLOPE),
+    ([*STEPS, r"(a - w_k)^2 + b \le b"], "w_k = w_0 + k a"),
+    ([r"k, m \in \mathbb{N}", "m < k + 1", "m > k - 1", STEPS[0], "w_{k+1} = w_k + m"], "w_3 - w_2 = w_2 - w_1"),
     (["a > t", r"c = \min_a (a - b)^2"], SLOPE),
 ]
 PROVED = [

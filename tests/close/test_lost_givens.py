@@ -21,6 +21,9 @@ FALSE = [
     ([r"s \in \{0, 1\}", "s = t - 5"], r"\min_t t^2 = 0"),
     ([r"a_{11} \in \{1, 2\}"], LEAST),
     ([NOISE, r"y \sim \mathcal{N}(c, 1)", "y = a + t"], r"\frac{d}{dt} (t c) = c"),
+    ([r"t \sim N(0, 1)", "a = t^+"], r"\mathbb{E}[a t] = a \mathbb{E}[t]"),
+    ([r"\bar v_n \ge 2"], r"\min_v (\|v\|^2 + 1) = 1"),
+    (["t! = a"], r"\frac{d}{dt} (t a) = a"),
     (["v_{(1)} = t"], r"\frac{d}{dt} \max_i v_i = 0"),
     ([*COUNT, r"c \text{ fixed}", "c = a + k"], r"\mathbb{E}[k a] = k"),
     ([*RANK, r"c \sim N(k, 1)"], r"\operatorname{Var}(c) = 1"),
@@ -33,6 +36,7 @@ TRUE = [
     ([NOISE, r"y \sim \mathcal{N}(0, 1)", "y = a + c - t"], "c - t = 0"),
 ]
 APART = [
+    (["t^+ := t - c"], r"\frac{d}{dt} (t t^+) = 2 t - c"),
     ([r"s_i := t v_i"], r"\frac{d}{dt} \sum_i s_i = \sum_i v_i"),
     ([r"\lambda_1, \lambda_2 > 0"], r"\nabla_v (\lambda_1 \|v\|^2) = 2 \lambda_1 v"),
 ]

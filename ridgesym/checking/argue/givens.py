@@ -72,9 +72,9 @@ class Givens:
                 raise
         else:
             if not self.leaning.leans(given.chains, scope):
-                related = (it for it in given.chains if it.signs and it.signs[0].kind != "in")
+                related = [it for it in given.chains if it.signs and it.signs[0].kind != "in"]
                 written = (name for chain in related for name in names_within(*chain.sides))
-                self.spoiling.strays |= set(strays_among(written, record.given, scope))
+                self.spoiling.strays |= set(strays_among(written, record.given, scope) if related else ())
                 record.given = scope
                 record.facts.given |= {key_of(name).thing for name in names if name.text in scope}
                 return

@@ -79,7 +79,7 @@ class Leaning(Keeper):
         if found := set(filter(self._explains, matrices)):
             facts.always_at_hand |= found
         if self._stated:
-            ties = (*filter(is_tie, scope.givens), *scope.definitions)
+            ties = (*(it for it in scope.givens if is_tie(it) or free_symbols(it)[1:]), *scope.definitions)
             tied = {base_letter(plain(symbol.name)) for tie in ties for symbol in free_symbols(tie)}
             facts.always_at_hand |= {key for key in self._stated if key.letter in tied}
 

@@ -12,6 +12,7 @@ from typing import NamedTuple, TypeAlias
 from ridgesym.checking.argue.chance import random_and_fixed
 from ridgesym.checking.argue.facts import Fact, Facts
 from ridgesym.checking.argue.grounds import Grounds, Selection
+from ridgesym.checking.argue.strays import OPERATING_MARK
 from ridgesym.checking.outline.links import Link
 from ridgesym.checking.outline.patterns import DERIVATIVES, applications, applied, transpose_of, variables_of
 from ridgesym.checking.outline.sites import Place
@@ -50,7 +51,6 @@ from ridgesym.terms import (
 )
 
 _SQUARE = re.compile("symmetric|diagonal|invertible|idempotent|definite")
-_OPERATING_MARK = re.compile(r"\\bar|[_^]\{?\(?(?:[-+]|\\(?:perp|parallel|setminus|backslash))|\^c")
 _PLACE = re.compile(r"\{?(?:[\d,+\- ]|[a-z](?![a-z]{2})|\\?m(?:ax|in))+\}?")
 _PICKING_MARK = re.compile(r"_\{[(\[]|\b(?:max|min|med|median|mean|avg|sum)\b")
 
@@ -177,7 +177,7 @@ def _made_from_their_letters(reading: Reading, scope: Scope) -> Iterator[Depende
         whole = scope.find(letter)
         if whole is None and picks:
             whole = scope.find(capitalised(letter))
-        if whole is None or not (_OPERATING_MARK.search(name) or (picks and shape_of(whole) != SCALAR)):
+        if whole is None or not (OPERATING_MARK.search(name) or (picks and shape_of(whole) != SCALAR)):
             continue
         varied = variables_of(DERIVATIVES, *reading.link.sides)
         is_the_rest = any(it.sub and plain(name) == f"{plain(it.stem)}_{{-{it.sub.text}}}" for it in varied)

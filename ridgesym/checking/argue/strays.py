@@ -11,19 +11,22 @@ from ridgesym.read.formula import Scope
 from ridgesym.read.formula.meaning.scope import shape_of
 from ridgesym.read.formula.names import base_letter, capitalised, plain
 from ridgesym.read.formula.syntax import Name
-from ridgesym.terms import SCALAR, Claim, Decomposition, Symbol, unfold
+from ridgesym.terms import SCALAR, Claim, Decomposition, Definition, Symbol, free_symbols, unfold
 
 _PLACE = re.compile(r"[1-9][\d,]*|([a-z])(?:,?\1)?|\\?m(?:ax|in)|\(\w+\)")
+OPERATING_MARK = re.compile(r"\\bar|[_^]\{?\(?(?:[-+!]|\\(?:perp|parallel|setminus|backslash))|\^c")
 
 
 class Stray(NamedTuple):
     whole: str
     """The plain name without its subscript."""
-    has_two_places: bool
+    has_two_places: bool = False
+    is_marked: bool = False
+    """It is like x⁺ or x̄ₙ, which may be made from a number too."""
 
 
 def strays_among(names: Iterable[Name], before: Scope, after: Scope) -> Iterator[Stray]:
-    """The numbers with a place for a subscript, which are neither declared nor read as entries."""
+    """The undeclared numbers with a place for a subscript that are not read as entries, and the letters with a mark."""
     for name in names:
         key, meaning = key_of(name), after.find(name.text) if name.text in after else after.family(name.bare)
         is_placed = name.sub is not None and not name.label and (key.places or _PLACE.fullmatch(key.label))
@@ -31,6 +34,11 @@ def strays_among(names: Iterable[Name], before: Scope, after: Scope) -> Iterator
         is_a_number = meaning is None or shape_of(meaning) == SCALAR
         if is_placed and is_a_number and not is_an_entry and name.text not in before:
             yield Stray(plain(name.stem), _has_two_places(key))
+    for new in (it for it in after.names if it not in before and re.search("[_^]", it) and OPERATING_MARK.search(it)):
+        letter, meaning = base_letter(plain(new)), after.find(new)
+        sources = free_symbols(meaning) if isinstance(meaning, Definition) else ()
+        if all(base_letter(plain(it.name)) != letter for it in sources):
+            yield Stray(letter, is_marked=True)
 
 
 def _has_two_places(key: Key) -> bool:
@@ -42,7 +50,8 @@ def holds_a_whole(claim: Claim, strays: Collection[Stray]) -> bool:
     parts = {part for each in (claim.statement, *claim.givens) for part in unfold(each).walk()}
     arrays = {plain(it.name) for it in parts if isinstance(it, Symbol) and not it.is_scalar}
     diagonals = {base_letter(plain(it.middle.name)) for it in parts if isinstance(it, Decomposition)}
+    symbols = {plain(it.name) for it in parts if isinstance(it, Symbol)}
     return any(
-        whole in arrays or capitalised(whole) in (arrays if has_two_places else diagonals)
-        for whole, has_two_places in strays
+        whole in (symbols if is_marked else arrays) or capitalised(whole) in (arrays if has_two_places else diagonals)
+        for whole, has_two_places, is_marked in strays
     )

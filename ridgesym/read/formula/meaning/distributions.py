@@ -44,6 +44,7 @@ from ridgesym.terms import (
     Zero,
     as_term,
     block,
+    conditions,
     eq,
     free_symbols,
     free_variables,
@@ -53,6 +54,7 @@ from ridgesym.terms import (
     rational,
     size_of,
     size_term,
+    unquantified,
     zeros,
 )
 
@@ -60,7 +62,9 @@ from ridgesym.terms import (
 def makes_random(left: Term, right: Term, scope: Scope) -> bool:
     """Whether this is like y = Xθ + ε for a fixed y, which only a definition can say."""
     fixed = isinstance(left, Symbol) and left not in scope.random
-    return fixed and not scope.random.isdisjoint(free_symbols(right)) and not has_moments(right)
+    # An equation with a root in it also confines the noise, which an unused definition would not.
+    confines = any(isinstance(it, Relation) and it.op != "!=" for it in map(unquantified, conditions(right)))
+    return fixed and not scope.random.isdisjoint(free_symbols(right)) and not (has_moments(right) or confines)
 
 
 def as_law(statement: Statement, scope: Scope) -> Statement:
