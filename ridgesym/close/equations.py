@@ -15,6 +15,7 @@ from ridgesym.terms import (
     ForAll,
     Function,
     Neg,
+    Power,
     Product,
     Property,
     PseudoInverse,
@@ -30,6 +31,7 @@ from ridgesym.terms import (
     eq,
     free_symbols,
     law_stated,
+    rational,
     remembered,
     size_term,
     substitute,
@@ -147,6 +149,8 @@ def jumps_in(given: Statement) -> Iterator[Term]:
     """The parts whose value may jump. With one, a strict bound can be an equation, as rank(x - ty) < 1 is."""
     for part in (it for it in unfold(given).walk() if isinstance(it, Term)):
         is_stepped = isinstance(part, Cases) or (isinstance(part, Function) and part.name == "sign")
+        if isinstance(part, Power) and rational(part.exponent) is None:
+            is_stepped = not (isinstance(part.base, Symbol) or (rational(part.base) or 0) > 0)
         if is_stepped or (isinstance(part, Rank | PseudoInverse) and not isinstance(part.children[0], Symbol)):
             yield part
 

@@ -142,7 +142,10 @@ class _Beside:
         if given in motion.spent or motion.is_all_that_stands_in(given):
             return True
         if not isinstance(self._operator, Limit | Optimisation):
-            breaks = [*(it for it in jumps_in(given) if motion.reaches(it)), *ties.gaps(given, motion)]
+            meant = substitute(unfold(given), resolved(motion.values))
+            # Nothing shows whether a bound on an atom is tight.
+            unsure = (it for it in (*jumps_in(meant), *atoms_in(meant)) if motion.reaches(it))
+            breaks = [*(meant for _ in unsure), *ties.gaps(given, motion)]
             return is_tie(given) or (_is_inequality(given) and all(map(motion.is_all_that_stands_in, breaks)))
         return isinstance(self._operator, Optimisation) and self._confines(given)
 

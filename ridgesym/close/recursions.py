@@ -93,10 +93,11 @@ def _is_one_sided(given: Statement, symbol: Symbol | Dimension, counters: set[st
     if not _is_weak_bound(given):
         return pins_nothing(given)
     sides = unquantified(unfold(given)).children
-    holding = [side for side in sides if symbol in _outside_iterates(side)]
-    is_apart = not holding[1:] and not any(count.name in counters for count in _counts_beside_iterates(unfold(given)))
-    is_apart = is_apart and all(isinstance(side, Symbol) for side in holding)
-    return is_apart and all(free_symbols(side) or counts_in(side) for side in sides)
+    others = [side for side in sides if side is not symbol]
+    shows_counter = any(count.name in counters for count in _counts_beside_iterates(unfold(given)))
+    if others[1:] or shows_counter or any(map(_outside_iterates, others)):
+        return False
+    return all(free_symbols(side) or counts_in(side) for side in others)
 
 
 def _counts_beside_iterates(node: Node) -> list[Dimension]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from ridgesym.close.motion import Motion, Ties
 from ridgesym.terms import (
     Claim,
+    Determinant,
     ForAll,
     MinOver,
     Relation,
@@ -35,7 +36,8 @@ def _as_an_equation(bound: Statement) -> Statement | None:
     """A bound for every index is tight if it is at one."""
     match bound:
         case Relation(lhs, "<=" | ">=", rhs):
-            return eq(lhs, rhs)
+            # Between matrices, equality in one direction may be enough.
+            return eq(Determinant(lhs - rhs), 0) if lhs.shape.is_square and not lhs.is_scalar else eq(lhs, rhs)
         case ForAll(body, index, lower, upper) if isinstance(inner := _as_an_equation(body), Relation):
             return eq(MinOver(norm(inner.lhs - inner.rhs, "F") ** 2, index, lower, upper), 0)
     return None

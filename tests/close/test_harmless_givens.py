@@ -59,6 +59,11 @@ UNREAD = [
     ([r"\operatorname{sign}(c - t)^2 \ne 1"], SLOPE),
     ([*STEPS, r"(a - w_k)^2 + b \le b"], "w_k = w_0 + k a"),
     ([r"k, m \in \mathbb{N}", "m < k + 1", "m > k - 1", STEPS[0], "w_{k+1} = w_k + m"], "w_3 - w_2 = w_2 - w_1"),
+    ([r"u \in \mathbb{R}^2", r"(c - t)^2 I \preceq u u^\top"], SLOPE),
+    ([VECTORS, "v = x - t y", r"\operatorname{rank}(v) < 1"], r"\frac{d}{dt} (x - t y) = -y"),
+    ([*STEPS, "b = a", r"b^2 + w_k^2 \le 2 b w_k"], "w_k = w_0 + k a"),
+    (["0^{|c - t|} > 0"], SLOPE),
+    ([r"f(t) \ge c", r"c \ge 2 t", "f(t) = 2 t"], SLOPE),
     (["a > t", r"c = \min_a (a - b)^2"], SLOPE),
 ]
 PROVED = [

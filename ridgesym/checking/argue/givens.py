@@ -17,6 +17,7 @@ from ridgesym.checking.results import CheckedStep, Role
 from ridgesym.judge import Code as JudgeCode
 from ridgesym.judge import CutShort, Judgement, Verdict, contradictory
 from ridgesym.read.formula import FormulaError, Misfit, Scope, UnknownNames, head_of, read_given
+from ridgesym.read.formula.meaning.givens import require_plain_chains
 from ridgesym.read.formula.shorthand import with_shorthand
 from ridgesym.read.formula.syntax import Name
 from ridgesym.read.passages import ParsedGiven
@@ -70,6 +71,7 @@ class Givens:
             is_relation = all(chain.signs and not chain.after for chain in given.chains)
             if record.is_fixed or not (isinstance(error, UnknownNames) or (is_explained and is_relation)):
                 raise
+            require_plain_chains(given.chains)
         else:
             if not self.leaning.leans(given.chains, scope):
                 related = [it for it in given.chains if it.signs and it.signs[0].kind != "in"]

@@ -11,9 +11,11 @@ from ridgesym.read.formula import Scope
 from ridgesym.read.formula.meaning.scope import shape_of
 from ridgesym.read.formula.names import base_letter, capitalised, plain
 from ridgesym.read.formula.syntax import Name
-from ridgesym.terms import SCALAR, Claim, Decomposition, Definition, Symbol, free_symbols, unfold
+from ridgesym.terms import SCALAR, Claim, Decomposition, Definition, Opaque, Symbol, free_symbols, unfold
+from ridgesym.terms.function_letters import letters_in
 
 _PLACE = re.compile(r"[1-9][\d,]*|([a-z])(?:,?\1)?|\\?m(?:ax|in)|\(\w+\)")
+_BINDING = re.compile(r"\\(?:i+nt|sum|prod)")
 OPERATING_MARK = re.compile(r"\\bar|[_^]\{?\(?(?:[-+!]|\\(?:perp|parallel|setminus|backslash))|\^c")
 
 
@@ -22,7 +24,7 @@ class Stray(NamedTuple):
     """The plain name without its subscript."""
     has_two_places: bool = False
     is_marked: bool = False
-    """It is like x⁺ or x̄ₙ, which may be made from a number too."""
+    """It is like x⁺, x̄ₙ or f(x), which may be made from a number too."""
 
 
 def strays_among(names: Iterable[Name], before: Scope, after: Scope) -> Iterator[Stray]:
@@ -39,6 +41,12 @@ def strays_among(names: Iterable[Name], before: Scope, after: Scope) -> Iterator
         sources = free_symbols(meaning) if isinstance(meaning, Definition) else ()
         if all(base_letter(plain(it.name)) != letter for it in sources):
             yield Stray(letter, is_marked=True)
+    stated = (*after.givens, *after.definitions)
+    fresh = (it for it in stated if it not in before.givens and it not in before.definitions)
+    calls = (part for it in fresh for part in it.walk() if isinstance(part, Opaque) and "(" in part.template)
+    # In a = f(t), a t that is not declared yet is mere text.
+    for call in (it for it in calls if not _BINDING.search(it.template)):
+        yield from (Stray(letter, is_marked=True) for letter in letters_in(call.template.partition("(")[2]))
 
 
 def _has_two_places(key: Key) -> bool:
@@ -47,7 +55,8 @@ def _has_two_places(key: Key) -> bool:
 
 def holds_a_whole(claim: Claim, strays: Collection[Stray]) -> bool:
     """Whether the claim has an array of which one of these may be an entry."""
-    parts = {part for each in (claim.statement, *claim.givens) for part in unfold(each).walk()}
+    stated = (claim.statement, *claim.givens)
+    parts = {part for each in (*stated, *map(unfold, stated)) for part in each.walk()}
     arrays = {plain(it.name) for it in parts if isinstance(it, Symbol) and not it.is_scalar}
     diagonals = {base_letter(plain(it.middle.name)) for it in parts if isinstance(it, Decomposition)}
     symbols = {plain(it.name) for it in parts if isinstance(it, Symbol)}

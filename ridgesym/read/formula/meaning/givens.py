@@ -111,8 +111,7 @@ def _assume_all(chains: Sequence[Chain], scope: Scope, span: Span) -> Scope:
         raise Unreadable("this given says nothing", span)
     if (declared := with_signature(chains, scope)) is not None:
         return declared
-    for before, chain in zip((None, *chains), chains, strict=False):
-        _require_plain(before, chain)
+    require_plain_chains(chains)
     for before, chain in pairwise(chains):
         _require_no_selection(before, chain, scope)
     for chain in [part for whole in with_shorthand(chains) for part in (*whole.braces, whole)]:
@@ -121,6 +120,11 @@ def _assume_all(chains: Sequence[Chain], scope: Scope, span: Span) -> Scope:
         except UnknownNames as error:
             scope = assume(chain, _with_new_names(chain, scope, error))
     return scope
+
+
+def require_plain_chains(chains: Sequence[Chain]) -> None:
+    for before, chain in zip((None, *chains), chains, strict=False):
+        _require_plain(before, chain)
 
 
 def _require_plain(before: Chain | None, chain: Chain) -> None:
