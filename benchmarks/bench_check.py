@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import os
 import resource
 import sys
 import tempfile
@@ -85,9 +86,9 @@ def document(sample: Sample) -> str:
 
 
 def cpu_seconds(*words: object) -> float:
-    """Of the command and of the workers that it starts."""
+    """Of the command and its worker. On several cores, the workers of its workers would go uncounted."""
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    run(*words)
+    run("taskset", "--cpu-list", min(os.sched_getaffinity(0)), *words)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 

@@ -38,6 +38,7 @@ from ridgesym.terms import (
     Optimisation,
     Product,
     Property,
+    Random,
     Relation,
     Statement,
     Symbol,
@@ -123,7 +124,7 @@ class _Beside:
 
     def _is_listed(self, given: Statement) -> bool:
         ties, motion = self._ties, self._motion
-        if isinstance(given, Fixed):
+        if isinstance(given, Fixed | Random):
             return True
         if isinstance(given, Independent):
             values = dict(ties.randomness.derived)
@@ -144,7 +145,8 @@ class _Beside:
         if not isinstance(self._operator, Limit | Optimisation):
             meant = substitute(unfold(given), resolved(motion.values))
             # Nothing shows whether a bound on an atom is tight.
-            unsure = (it for it in (*jumps_in(meant), *atoms_in(meant)) if motion.reaches(it))
+            atoms = () if motion.is_all_that_stands_in(self._body) else atoms_in(meant)
+            unsure = (it for it in (*jumps_in(meant), *atoms) if motion.reaches(it))
             breaks = [*(meant for _ in unsure), *ties.gaps(given, motion)]
             return is_tie(given) or (_is_inequality(given) and all(map(motion.is_all_that_stands_in, breaks)))
         return isinstance(self._operator, Optimisation) and self._confines(given)

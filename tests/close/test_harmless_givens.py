@@ -70,6 +70,7 @@ PROVED = [
     (["a^3 + a = t"], r"\frac{d}{dt} t^2 = 2 t"),
     (["a + t = 1"], r"\frac{d}{dt} (t a) = a - t"),
     (["c > t"], SLOPE),
+    (["t > 0", r"a \sim N(0, t^2)", r"a \text{ random}", r"R(t) := \mathbb{E}[a^2]"], "2 R(2 t) = 8 t^2"),
     ([VECTORS, r"x_i \ge t"], r"\frac{d}{dt} (t x) = x"),
     ([r"t \ge 1", r"a \sim N(0, 1)", r"b \sim N(a + \min_t t^2, 1)"], r"\mathbb{E}[b] = 1"),
     ([r"c \ge t", r"t \ge b"], SLOPE),

@@ -16,7 +16,8 @@ from ridgesym.read.formula.meaning.symbols import known
 from ridgesym.read.formula.names import base_letter
 from ridgesym.read.formula.queries import as_new_name, letter_of, listed
 from ridgesym.read.formula.syntax import Chain, Expr, Mark, Name, Raised, Script, Terms
-from ridgesym.terms import Op, Shape, Symbol, free_variables, relate
+from ridgesym.read.spans import Span
+from ridgesym.terms import Definition, Op, Shape, Symbol, free_symbols, free_variables, relate
 
 _HALF_LINES: dict[str, Op] = {"0": ">=", "+": ">=", ">=0": ">=", "++": ">", ">0": ">"}
 _WHOLE_NUMBERS = {"N": "N", r"\mathbb{N}": "N", "Z": "Z", r"\mathbb{Z}": "Z"}
@@ -50,12 +51,21 @@ def member_of(item: Expr, space: Expr, scope: Scope) -> Scope:
     scope = _with_sizes_of(space, scope)
     numbers, letter = _WHOLE_NUMBERS.get(letter_of(space)), letter_of(item)
     if numbers and letter:
+        _require_untied(letter, scope, item.span)
         if sign == ">" or (numbers, sign) == ("N", None):
             return scope.with_sizes(letter)
         return scope.with_whole_number(letter, signed=sign is None)
     shape = first_reading(lambda reader: real_space(reader, space), scope, space.span)
     scope = _declared(item, shape, scope).with_stated_shape(shape)
     return scope.assume(relate(read_term(item, scope), sign, 0)) if sign else scope
+
+
+def _require_untied(letter: str, scope: Scope, span: Span) -> None:
+    """A whole number is a new letter, which would have nothing to do with what earlier givens made of the old."""
+    old = scope.get(letter)
+    is_tied = any(old in (symbols := free_symbols(given)) and symbols[1:] for given in scope.givens)
+    if is_tied or (isinstance(old, Definition) and free_symbols(old)):
+        raise Unreadable(f"declare {letter} a whole number before the given that ties it", span)
 
 
 def with_signature(chains: Sequence[Chain], scope: Scope) -> Scope | None:
