@@ -23,6 +23,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
+from ridgesym.close.counts import require_whole_ends
 from ridgesym.close.domains import index_conditions
 from ridgesym.close.equations import counts_in, squeezed
 from ridgesym.close.hierarchies import residuals
@@ -155,6 +156,7 @@ def _closed(claim: Claim, *, moments_only: bool = False) -> Closed:
     givens = tuple(given for given in stated if not isinstance(given, Definition | Consequence | Presumed))
     givens += tuple(squeezed(givens))
     require_even_steps(claim.statement, givens)
+    require_whole_ends(claim.statement)
     split = residuals(givens if has_moments(claim.statement) else ())
     givens += tuple(given for given in split.givens if given not in givens)
     randomness = randomness_of(claim.statement, givens)

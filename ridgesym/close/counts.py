@@ -1,4 +1,4 @@
-"""A rank or a whole number is a size letter, which no moment averages over. So none under a moment may be random."""
+"""A rank or a whole number is a size letter. So no moment averages over one, and no real symbol is one."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from ridgesym.close.motion import Ties
 from ridgesym.close.refusal import Unsettled
 from ridgesym.terms import (
     Dimension,
+    Fold,
     Law,
     Statement,
     Symbol,
@@ -42,3 +43,10 @@ def require_fixed_counts(moment: Term, statement: Statement, ties: Ties) -> None
     for operand in moment.children:
         if not ties.randomness.is_random(operand) and any(it.name not in sides for it in counts_in(operand)):
             raise Unsettled(f"nothing under ${moment}$ is known to be random, and a whole number cannot be")
+
+
+def require_whole_ends(statement: Statement) -> None:
+    """Raises Unsettled for a sum that runs to a real number, as one to m does after m := 2t."""
+    for fold in (part for part in unfold(statement).walk() if isinstance(part, Fold)):
+        for end in (it for it in (fold.lower, fold.upper) if any(symbol.is_scalar for symbol in free_symbols(it))):
+            raise Unsettled(f"an index runs to ${end}$, which is not known to be a whole number")

@@ -30,6 +30,8 @@ FALSE = [
     ([r"\lambda > 1 \implies t > \lambda"], "t > 0"),
     (["k = t + 1", r"k \in \mathbb{N}"], r"\arg\min_t (t + 3)^2 = -3"),
     (["a = 2 t", r"a \in \mathbb{Z}"], r"1 + \min_t (t - 1/3)^2 = 1"),
+    (["m = 2 t"], r"\frac{d}{dt} (t \sum_{i=1}^m 1) = \sum_{i=1}^m 1"),
+    (["m = t + 1", r"x \in \mathbb{R}^m"], r"1 + \min_t (t + 3)^2 = 1"),
     (["t! = a"], r"\frac{d}{dt} (t a) = a"),
     (["v_{(1)} = t"], r"\frac{d}{dt} \max_i v_i = 0"),
     ([*COUNT, r"c \text{ fixed}", "c = a + k"], r"\mathbb{E}[k a] = k"),
@@ -39,6 +41,8 @@ FALSE = [
     ([r"\mathbb{E}[a] = 0", r"t \ge a", r"c = \mathbb{E}[a] + \min_t t"], r"\mathbb{E}[c a] = 0"),
 ]
 TRUE = [
+    (["m = 2 t", r"x \in \mathbb{R}^m"], r"\sum_{i=1}^m 1 = m"),
+    (["m = 2 t"], r"\sum_{i=1}^m 1 = m"),
     (["k = t + 1", r"k \in \mathbb{N}"], "k + 5 > 0"),
     (["x_1 = t", r"x \in \mathbb{R}^n"], r"\|x\|^2 \ge t^2"),
     ([NOISE, r"y \sim \mathcal{N}(0, 1)", "y = a + c - t"], "c - t = 0"),

@@ -48,6 +48,8 @@ def member_of(item: Expr, space: Expr, scope: Scope) -> Scope:
         case Name(span, stem, Script(text, _), "") if text in _HALF_LINES and (text != "0" or base_letter(stem) == "N"):
             is_positive = text == "+" and base_letter(stem) == "N"
             sign, space = ">" if is_positive else _HALF_LINES[text], Name(span, stem)
+    for side in space.exponent.walk() if isinstance(space, Raised) else ():
+        _require_untied(letter_of(side), scope, side.span)
     scope = _with_sizes_of(space, scope)
     numbers, letter = _WHOLE_NUMBERS.get(letter_of(space)), letter_of(item)
     if numbers and letter:
